@@ -1,0 +1,1 @@
+//! Generates the SDKs, the Rust wire types and the reference from the schema.

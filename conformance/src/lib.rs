@@ -1,0 +1,1 @@
+//! The conformance runner and the strict mock model.

@@ -1,0 +1,3 @@
+//! Run a tool-using agent on any model.
+
+fn main() {}

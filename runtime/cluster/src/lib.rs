@@ -1,0 +1,1 @@
+//! Sessions on Temporal workers and PostgreSQL.

@@ -1,0 +1,1 @@
+//! The vocabulary and the seams of the snaffle runtime.

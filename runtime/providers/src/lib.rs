@@ -1,0 +1,1 @@
+//! Model providers: wire formats, routes and the catalogue.

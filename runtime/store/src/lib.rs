@@ -1,0 +1,1 @@
+//! Session stores, workspace snapshots and export.
