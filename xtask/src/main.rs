@@ -1,3 +1,25 @@
-//! Project automation.
+//! Project automation: `cargo xtask <task>`.
 
-fn main() {}
+use std::path::Path;
+
+use clap::Parser;
+
+mod codegen;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Generate the wire types, the SDKs and the reference from protocol/v1.json.
+    Codegen {
+        /// Change nothing, and fail if a generated file is stale.
+        #[arg(long)]
+        check: bool,
+    },
+}
+
+fn main() -> anyhow::Result<()> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    match Task::parse() {
+        Task::Codegen { check } => codegen::run(&root, check),
+    }
+}

@@ -1,0 +1,81 @@
+//! Refuses a model whose parts do not fit together, so that emitters can trust every name.
+
+use heck::{ToSnakeCase, ToUpperCamelCase};
+
+use crate::Error;
+use crate::model::{Def, Protocol};
+
+pub(crate) fn validate(protocol: &Protocol) -> Result<(), Error> {
+    names(protocol)?;
+    fields(protocol)?;
+    methods(protocol)?;
+    error_codes(protocol)
+}
+
+/// Types, error classes and unknown variants share one namespace in every SDK.
+fn names(protocol: &Protocol) -> Result<(), Error> {
+    let names = (protocol.structs.iter().map(|s| ("$defs", &s.name)))
+        .chain(protocol.enums.iter().map(|e| ("$defs", &e.name)))
+        .chain(protocol.unions.iter().map(|u| ("$defs", &u.name)))
+        .chain(protocol.aliases.iter().map(|a| ("$defs", &a.name)))
+        .chain(protocol.unions.iter().filter_map(|u| Some(("$defs", u.unknown.as_ref()?))))
+        .chain(protocol.errors.iter().map(|e| ("x-errors", &e.name)));
+    let mut seen = Vec::new();
+    for (table, name) in names {
+        let at = format!("#/{table}/{name}");
+        if *name != name.to_upper_camel_case() {
+            return Err(Error::refused(at, format!("name it `{}`", name.to_upper_camel_case())));
+        }
+        if seen.contains(&name) {
+            return Err(Error::refused(at, "a type or error already has this name; rename one"));
+        }
+        seen.push(name);
+    }
+    Ok(())
+}
+
+fn fields(protocol: &Protocol) -> Result<(), Error> {
+    for structure in &protocol.structs {
+        let at = format!("#/$defs/{}", structure.name);
+        if structure.tag.is_some() && protocol.union_of(&structure.name).is_none() {
+            return Err(Error::refused(at, "it has a `type` constant but is in no union; add it to one"));
+        }
+        for field in &structure.fields {
+            let at = format!("{at}/properties/{}", field.name);
+            if field.name != field.name.to_snake_case() {
+                return Err(Error::refused(at, format!("name it `{}`", field.name.to_snake_case())));
+            }
+            if structure.name == "Options" && (field.required || field.scope.is_none()) {
+                return Err(Error::refused(at, "an option is optional and has an `x-scope`"));
+            }
+            defined(protocol, &at, field.ty.named())?;
+        }
+    }
+    protocol.aliases.iter().try_for_each(|a| defined(protocol, &format!("#/$defs/{}", a.name), a.ty.named()))
+}
+
+fn methods(protocol: &Protocol) -> Result<(), Error> {
+    for method in &protocol.methods {
+        let at = format!("#/x-methods/{}", method.name);
+        defined(protocol, &at, Some(&method.params))?;
+        defined(protocol, &at, method.result.as_deref())?;
+        if let Some(name) = method.errors.iter().find(|name| protocol.errors.iter().all(|e| e.name != **name)) {
+            return Err(Error::refused(at, format!("`{name}` is not in `x-errors`; add it")));
+        }
+    }
+    Ok(())
+}
+
+fn error_codes(protocol: &Protocol) -> Result<(), Error> {
+    match protocol.def("ErrorCode") {
+        Some(Def::Enum(codes)) if codes.values.iter().eq(protocol.errors.iter().map(|e| &e.name)) => Ok(()),
+        _ => Err(Error::refused("#/$defs/ErrorCode", "write an enum of the names in `x-errors`, in their order")),
+    }
+}
+
+fn defined(protocol: &Protocol, at: &str, name: Option<&str>) -> Result<(), Error> {
+    match name {
+        Some(name) if protocol.def(name).is_none() => Err(Error::refused(at, format!("`{name}` is not in `$defs`"))),
+        _ => Ok(()),
+    }
+}
