@@ -29,4 +29,4 @@ pub use store::{SessionCatalog, SessionLog, SessionQuery, check_session_id};
 pub use tokio_util::sync::CancellationToken;
 pub use tool::{MAX_TOOL_TEXT, Progress, Tool, ToolContext, ToolError, ToolReply};
 pub use util::{did_you_mean, new_id, now_ms, seconds};
-pub use workspace::Workspace;
+pub use workspace::{Workspace, resolve_path};
