@@ -269,6 +269,9 @@ pub struct DecisionEntry {
     /// For `parked`, what is being asked.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub request: Option<PermissionRequest>,
+    /// For `task`, the session that does the work.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub subagent_session_id: Option<String>,
     /// For `allowed`, the workspace just before.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub snapshot: Option<String>,
@@ -1389,6 +1392,12 @@ pub struct PromptEntry {
     /// The guards and client tools given with it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub requires: Vec<String>,
+    /// Whether it is a background subagent's report to the run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub synthetic: Option<bool>,
+    /// For the strategy `rollback`, the `seq` to go back to. Such a prompt goes first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rewind_to: Option<u64>,
     /// The session that runs it instead, for the strategy `fork`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub forked_to: Option<String>,
@@ -2209,12 +2218,12 @@ pub struct SessionWaitParams {
     pub subscription: Option<u64>,
 }
 
-/// Options that changed. Keys and callbacks are never stored.
+/// The options changed. Keys and callbacks are never stored.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct SettingsEntry {
     /// Where they came from.
     pub source: SettingsSource,
-    /// The changed options.
+    /// For `agent`, all that are stored; for `set`, the changed ones.
     pub options: Options,
     /// The guards and client tools that the session has from here on.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -2250,9 +2259,6 @@ pub struct SpentEntry {
     /// The subagent's denials.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub denials: Vec<Denial>,
-    /// The subagent's session.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub subagent_session_id: Option<String>,
 }
 
 /// The model has finished. `text`, or `Deny` with a reason, is sent to it and keeps the run going.
@@ -4294,13 +4300,13 @@ impl From<RunEnded> for Event {
 pub enum EntryBody {
     /// See [`SettingsEntry`].
     #[serde(rename = "settings")]
-    Settings(SettingsEntry),
+    Settings(Box<SettingsEntry>),
     /// See [`SetupEntry`].
     #[serde(rename = "setup")]
     Setup(SetupEntry),
     /// See [`PromptEntry`].
     #[serde(rename = "prompt")]
-    Prompt(PromptEntry),
+    Prompt(Box<PromptEntry>),
     /// See [`RunStartedEntry`].
     #[serde(rename = "run_started")]
     RunStarted(RunStartedEntry),
@@ -4360,7 +4366,7 @@ impl EntryBody {
 
 impl From<SettingsEntry> for EntryBody {
     fn from(member: SettingsEntry) -> Self {
-        Self::Settings(member)
+        Self::Settings(member.into())
     }
 }
 
@@ -4372,7 +4378,7 @@ impl From<SetupEntry> for EntryBody {
 
 impl From<PromptEntry> for EntryBody {
     fn from(member: PromptEntry) -> Self {
-        Self::Prompt(member)
+        Self::Prompt(member.into())
     }
 }
 

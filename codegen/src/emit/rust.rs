@@ -187,3 +187,8 @@ fn kind(protocol: &Protocol, ty: &Type) -> String {
         _ => "Json".into(),
     }
 }
+
+/// `Options` is over a kilobyte, and a union is as large as its largest member.
+fn is_boxed(protocol: &Protocol, member: &str) -> bool {
+    protocol.structure(member).is_some_and(|s| s.fields.iter().any(|field| field.ty.named() == Some("Options")))
+}
