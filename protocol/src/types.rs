@@ -272,6 +272,9 @@ pub struct DecisionEntry {
     /// For `task`, the session that does the work.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub subagent_session_id: Option<String>,
+    /// The one file that `snapshot` holds. Absent: all.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub snapshot_of: Option<String>,
     /// For `allowed`, the workspace just before.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub snapshot: Option<String>,
