@@ -5,13 +5,14 @@ use askama::Template;
 use crate::model::Protocol;
 use crate::{Error, File};
 
+pub mod python;
 pub mod rust;
 
 /// Turns the model into the files of one language.
 pub type Emitter = fn(&Protocol) -> Result<Vec<File>, Error>;
 
 /// Every emitter.
-pub const ALL: &[Emitter] = &[rust::emit];
+pub const ALL: &[Emitter] = &[rust::emit, python::emit];
 
 /// What the first line of every generated file says, in a comment.
 pub const NOTICE: &str = "Code generated from protocol/v1.json by `cargo xtask codegen`. DO NOT EDIT.";

@@ -203,8 +203,12 @@ fn process_options(protocol: &Protocol) -> Vec<&str> {
     protocol.options().iter().filter(|f| f.scope == Some(Scope::Process)).map(|f| f.name.as_str()).collect()
 }
 
-fn is_required(field: &Field) -> bool {
-    field.required
+fn per_call(option: &Field) -> bool {
+    option.scope == Some(Scope::Call)
+}
+
+fn has_required(structure: &Struct) -> bool {
+    structure.fields.iter().any(|field| field.required)
 }
 
 fn parameters<'a>(protocol: &'a Protocol, method: &Method) -> &'a [Field] {
