@@ -8,8 +8,6 @@ with Agent(model="claude-opus-5", cwd="repo") as agent:
 
 from ._agent import Agent as Agent
 from ._agent import Session as Session
-from ._stream import Stream as Stream
-from ._stream import Subscription as Subscription
 from ._callbacks import ToolContext as ToolContext
 from ._extensions import ExtensionAPI as ExtensionAPI
 from ._helpers import RuntimeInfo as RuntimeInfo
@@ -17,6 +15,8 @@ from ._helpers import check_store as check_store
 from ._helpers import query as query
 from ._helpers import runtime_info as runtime_info
 from ._runtime import VERSION as _VERSION
+from ._stream import Stream as Stream
+from ._stream import Subscription as Subscription
 from ._tools import Tool as Tool
 from ._tools import tool as tool
 from .errors import *  # noqa: F403

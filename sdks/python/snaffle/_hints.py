@@ -52,9 +52,11 @@ class Adapter:
         hint = self.resolve(hint)
         if hasattr(hint, "__metadata__"):
             schema, convert = self.adapt(hint.__origin__)
-            notes = [getattr(note, "description", note) for note in hint.__metadata__]
-            return {**schema, **{"description": note for note in notes if isinstance(note, str)}}, convert
-        origin, args = getattr(hint, "__origin__", hint), getattr(hint, "__args__", ())
+            for note in hint.__metadata__:
+                if isinstance(text := getattr(note, "description", note), str):
+                    schema = {**schema, "description": text}
+            return schema, convert
+        origin, args = getattr(hint, "__origin__", hint), list(getattr(hint, "__args__", ()))
         name = getattr(origin, "__name__", None) or getattr(origin, "_name", "")
         if origin in _SCALARS:
             return {"type": _SCALARS[origin]}, origin if origin in (int, float) else _same
@@ -69,7 +71,7 @@ class Adapter:
         if name in ("Any", "object"):
             return {}, _same
         if name == "Literal":
-            return _choice(list(args)), _same
+            return _choice(args), _same
         if name == "Union" or type(hint).__name__ == "UnionType":
             return self._union([self.adapt(arg) for arg in args])
         if name in ("Required", "NotRequired", "ReadOnly"):
@@ -120,7 +122,9 @@ class Adapter:
         if hasattr(cls, "__required_keys__"):
             # `__required_keys__` misses these marks when hints are written as strings.
             marks = {name: getattr(typing.get_origin(hint), "_name", "") for name, hint in hints.items()}
-            required = {n for n, m in marks.items() if m == "Required" or (m != "NotRequired" and n in cls.__required_keys__)}
+            required = {
+                n for n, m in marks.items() if m == "Required" or (m != "NotRequired" and n in cls.__required_keys__)
+            }
         else:
             declared = [field for field in dataclasses.fields(cls) if field.init]
             hints = {field.name: hints[field.name] for field in declared}

@@ -76,7 +76,9 @@ class Model:
             raise TypeError(f"{cls.__name__}() needs {', '.join(missing)}")
         if tag := getattr(cls, "type", None):
             vars(self)["type"] = tag
-        vars(self).update((name, value) for name, value in fields.items() if value is not None or not hasattr(cls, name))
+        vars(self).update(
+            (name, value) for name, value in fields.items() if value is not None or not hasattr(cls, name)
+        )
 
     @classmethod
     def _adopt(cls, data: dict[str, Any]) -> Self:
@@ -110,5 +112,7 @@ class Model:
 
     def __repr__(self) -> str:
         tagged = getattr(type(self), "type", None)
-        shown = {k: "<secret>" if k in self._secret else v for k, v in self._wire().items() if k != "type" or not tagged}
+        shown = {
+            k: "<secret>" if k in self._secret else v for k, v in self._wire().items() if k != "type" or not tagged
+        }
         return f"{type(self).__name__}({', '.join(f'{k}={v!r}' for k, v in shown.items())})"

@@ -59,7 +59,9 @@ class Scope:
             case "hooks":
                 if not hasattr(value, "items"):
                     raise ConfigError('hooks must map events to functions, such as {"tool_call": guard}')
-                listed = {event: hooks if isinstance(hooks, (list, tuple)) else [hooks] for event, hooks in value.items()}
+                listed = {
+                    event: hooks if isinstance(hooks, (list, tuple)) else [hooks] for event, hooks in value.items()
+                }
                 return {name: [self.hook(event, hook) for event, hooks in listed.items() for hook in hooks]}
             case "extensions":
                 self._added = {}

@@ -120,7 +120,11 @@ def _parameters(function: Any) -> tuple[list[Field], dict[str, Any]]:
     else:
         import inspect
 
-        named = [p for p in inspect.signature(function).parameters.values() if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
+        named = [
+            p
+            for p in inspect.signature(function).parameters.values()
+            if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
+        ]
         fields = [(p.name, object if p.annotation is p.empty else p.annotation, p.default is p.empty) for p in named]
         by_position = any(p.kind is p.POSITIONAL_ONLY for p in named)
         home = inspect.getmodule(getattr(function, "func", function))
