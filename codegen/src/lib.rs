@@ -3,11 +3,13 @@
 //! [`parse`] turns the schema into a small [`model`] and refuses everything outside a narrow subset. Each module of
 //! [`emit`] turns that model into text. Nothing here touches the disk.
 
+mod breaks;
 pub mod emit;
 pub mod model;
 mod parse;
 mod validate;
 
+pub use breaks::breaks;
 pub use parse::parse;
 
 /// One generated file.

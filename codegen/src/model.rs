@@ -139,7 +139,7 @@ pub struct Union {
 }
 
 /// One choice of a union.
-#[derive(Debug)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct Member {
     /// The struct's name.
     pub name: String,
@@ -222,6 +222,11 @@ impl Protocol {
             Type::Named(name) => self.aliases.iter().find(|a| a.name == *name).map_or(ty, |a| &a.ty),
             _ => ty,
         }
+    }
+
+    /// The fields of a method's parameters.
+    pub fn parameters(&self, method: &Method) -> &[Field] {
+        self.structure(&method.params).map_or(&[], |s| &s.fields)
     }
 
     /// The fields of `Options`.

@@ -5,6 +5,10 @@ use heck::{ToSnakeCase, ToUpperCamelCase};
 use crate::Error;
 use crate::model::{Def, Protocol};
 
+/// Python is the one language in which a field cannot have these names.
+const PYTHON_KEYWORDS: &str = "and as assert async await break class continue def del elif else except finally for \
+    from global if import in is lambda nonlocal not or pass raise return self try while with yield";
+
 pub(crate) fn validate(protocol: &Protocol) -> Result<(), Error> {
     names(protocol)?;
     fields(protocol)?;
@@ -45,6 +49,12 @@ fn fields(protocol: &Protocol) -> Result<(), Error> {
             if field.name != field.name.to_snake_case() {
                 return Err(Error::refused(at, format!("name it `{}`", field.name.to_snake_case())));
             }
+            if PYTHON_KEYWORDS.split(' ').any(|keyword| keyword == field.name) {
+                return Err(Error::refused(at, "this is a keyword in Python; choose another name"));
+            }
+            if field.secret && field.stored {
+                return Err(Error::refused(at, "a secret is never stored; remove `x-stored`"));
+            }
             if structure.name == "Options" && (field.required || field.scope.is_none()) {
                 return Err(Error::refused(at, "an option is optional and has an `x-scope`"));
             }
@@ -57,8 +67,9 @@ fn fields(protocol: &Protocol) -> Result<(), Error> {
 fn methods(protocol: &Protocol) -> Result<(), Error> {
     for method in &protocol.methods {
         let at = format!("#/x-methods/{}", method.name);
-        defined(protocol, &at, Some(&method.params))?;
-        defined(protocol, &at, method.result.as_deref())?;
+        if let Some(name) = method.result.iter().chain([&method.params]).find(|n| protocol.structure(n).is_none()) {
+            return Err(Error::refused(at, format!("`{name}` must be an object in `$defs`, so that it can grow")));
+        }
         if let Some(name) = method.errors.iter().find(|name| protocol.errors.iter().all(|e| e.name != **name)) {
             return Err(Error::refused(at, format!("`{name}` is not in `x-errors`; add it")));
         }

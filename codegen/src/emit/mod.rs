@@ -5,6 +5,7 @@ use askama::Template;
 use crate::model::Protocol;
 use crate::{Error, File};
 
+pub mod docs;
 pub mod python;
 pub mod rust;
 
@@ -12,7 +13,7 @@ pub mod rust;
 pub type Emitter = fn(&Protocol) -> Result<Vec<File>, Error>;
 
 /// Every emitter.
-pub const ALL: &[Emitter] = &[rust::emit, python::emit];
+pub const ALL: &[Emitter] = &[rust::emit, python::emit, docs::emit];
 
 /// What the first line of every generated file says, in a comment.
 pub const NOTICE: &str = "Code generated from protocol/v1.json by `cargo xtask codegen`. DO NOT EDIT.";

@@ -138,7 +138,9 @@ fn hint(protocol: &Protocol, ty: &Type, module: &str) -> String {
 fn lenient_hint(protocol: &Protocol, ty: &Type, module: &str) -> String {
     match protocol.resolve(ty) {
         Type::Named(name) if name == "Options" => "t.Options | Mapping[str, Any]".into(),
-        Type::Named(name) if dicts(protocol).iter().any(|s| s.name == *name) => format!("t.{name} | {module}{name}Dict"),
+        Type::Named(name) if dicts(protocol).iter().any(|s| s.name == *name) => {
+            format!("t.{name} | {module}{name}Dict")
+        }
         Type::List(item) => format!("Sequence[{}]", lenient_hint(protocol, item, module)),
         Type::Map(value) => format!("Mapping[str, {}]", lenient_hint(protocol, value, module)),
         other => hint(protocol, other, "t."),
@@ -211,10 +213,6 @@ fn has_required(structure: &Struct) -> bool {
     structure.fields.iter().any(|field| field.required)
 }
 
-fn parameters<'a>(protocol: &'a Protocol, method: &Method) -> &'a [Field] {
-    protocol.structure(&method.params).map_or(&[], |s| &s.fields)
-}
-
 /// A `store/*` method as a method of the user's object.
 struct StoreMethod<'a> {
     wire: &'a Method,
@@ -236,7 +234,7 @@ fn store_methods(protocol: &Protocol) -> Vec<StoreMethod<'_>> {
             Some(StoreMethod {
                 wire,
                 verb: wire.name.strip_prefix("store/")?,
-                arguments: parameters(protocol, wire).iter().filter(|f| f.name != "callback").collect(),
+                arguments: protocol.parameters(wire).iter().filter(|f| f.name != "callback").collect(),
                 returns: protocol.structure(wire.result.as_ref()?)?.fields.first(),
             })
         })
@@ -260,7 +258,8 @@ fn field_doc(field: &Field) -> String {
 
 fn method_doc(method: &Method, fields: &[Field]) -> String {
     let arguments: String = fields.iter().map(|f| format!("\n- `{}`: {}", f.name, field_doc(f))).collect();
-    let errors = if method.errors.is_empty() { String::new() } else { format!("\n\nRaises {}.", method.errors.join(", ")) };
+    let errors =
+        if method.errors.is_empty() { String::new() } else { format!("\n\nRaises {}.", method.errors.join(", ")) };
     format!("{}\n{arguments}{errors}", method.doc)
 }
 

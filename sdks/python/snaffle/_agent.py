@@ -6,9 +6,9 @@ from __future__ import annotations
 from _weakref import ref
 
 from ._connection import SyncConnection as Connection
-from ._stream import Stream, Subscription, Request, Run
 from ._runtime import Runtime, prompt_params, unwrap
 from ._scope import Scope
+from ._stream import Request, Run, Stream, Subscription
 from ._tables import PROCESS_OPTIONS
 from .errors import RuntimeExited
 from .types import Receipt, SessionInfo
@@ -262,8 +262,8 @@ class Session:
 
     def rollback(self, to: t.Message | str, *, files: bool | None = None, before: bool | None = None) -> list[str]:
         """Goes back to a message, or to just `before` it. With `files` the workspace does too; gives what changed."""
-        result = self._agent.client.session_rollback(session_id=self.id, to=_id(to), files=files, before=before)
-        return result.files
+        client = self._agent.client
+        return client.session_rollback(session_id=self.id, to=_id(to), files=files, before=before).files
 
     def compact(self, instructions: str | None = None) -> t.SessionCompactResult:
         """Has the model summarise the history now."""
@@ -316,9 +316,9 @@ class Session:
         on_notification: OnNotification | None = None,
     ) -> t.RunResult:
         """Leaves `plan` mode and carries the plan out."""
-        params = {"session_id": self.id, "options": self._agent._scope.wire}
-        params.update(plan_id=plan_id, permission_mode=permission_mode)
-        return Run(self._agent._runtime, "plan/approve", params, self._agent._scope).finish(on_notification)
+        scope = self._agent._scope
+        params = {"session_id": self.id, "options": scope.wire, "plan_id": plan_id, "permission_mode": permission_mode}
+        return Run(self._agent._runtime, "plan/approve", params, scope).finish(on_notification)
 
     def pending(self) -> list[t.PermissionRequest]:
         """The parked calls."""
@@ -355,8 +355,8 @@ class Session:
         """Waits for runs that were begun earlier, whose callbacks and output type have been held since."""
         runtime, scope = self._agent._runtime, self._agent._scope
         held = list(runtime.held.get(self.id, ()))
-        run = Run(runtime, method, {"session_id": self.id, "options": scope.wire, **params}, held[-1] if held else scope)
-        result = run.finish(on_notification)
+        params = {"session_id": self.id, "options": scope.wire, **params}
+        result = Run(runtime, method, params, held[-1] if held else scope).finish(on_notification)
         # After `resolve`, prompts that were queued behind the parked run may still need theirs.
         if result.stop_reason != "parked" and (method == "session/wait" or len(held) == 1):
             runtime.release(self.id, held)

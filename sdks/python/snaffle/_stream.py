@@ -34,7 +34,7 @@ class Request:
         self.subscription = connection.subscribe(self.inbox) if events else None
         self.answered = False
         try:
-            self.id = connection.request(method, {**params, "subscription": self.subscription} if events else params, self.inbox)
+            self.id = connection.request(method, {"subscription": self.subscription, **params}, self.inbox)
         except BaseException:
             connection.unsubscribe(self.subscription)
             raise
