@@ -260,7 +260,9 @@ class Session:
         info = self._agent.client.session_fork(session_id=self.id, at=last, before=before, new_id=id)
         return Session(self._agent, info)
 
-    def rollback(self, to: t.Message | str, *, files: bool | None = None, before: bool | None = None) -> list[str]:
+    def rollback(
+        self, to: t.Message | str, *, files: bool | None = None, before: bool | None = None
+    ) -> list[str]:
         """Goes back to a message, or to just `before` it. With `files` the workspace does too; gives what changed."""
         client = self._agent.client
         return client.session_rollback(session_id=self.id, to=_id(to), files=files, before=before).files
