@@ -109,6 +109,10 @@ impl Turn {
     pub fn exclusive(file: File) -> io::Result<Self> {
         file.lock().map(|()| Self(file))
     }
+
+    pub fn shared(file: File) -> io::Result<Self> {
+        file.lock_shared().map(|()| Self(file))
+    }
 }
 
 impl Drop for Turn {

@@ -8,8 +8,8 @@ use std::{fmt::Debug, pin::Pin, sync::Arc, time::Duration};
 
 use parking_lot::Mutex;
 use snaffle_core::{
-    Entry, Error, ErrorCode, PromptEntry, Result, SessionCatalog, SessionInfo, SessionLog, StoreCheck,
-    new_id, now_ms, text_block,
+    Entry, Error, ErrorCode, PromptEntry, Result, SessionCatalog, SessionInfo, SessionLog, StoreCheck, new_id, now_ms,
+    text_block,
 };
 use tokio::time::{Instant, sleep, timeout};
 

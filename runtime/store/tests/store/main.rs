@@ -2,7 +2,10 @@
 #![allow(clippy::unwrap_used)]
 
 mod contract;
+mod export;
 mod file;
 mod host;
 mod processes;
+mod snapshot;
+mod snapshot_space;
 mod support;

@@ -4,9 +4,7 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use async_trait::async_trait;
 use parking_lot::Mutex;
-use snaffle_core::{
-    Entry, Error, PromptEntry, Result, SessionCatalog, SessionInfo, SessionLog, now_ms, text_block,
-};
+use snaffle_core::{Entry, Error, PromptEntry, Result, SessionCatalog, SessionInfo, SessionLog, now_ms, text_block};
 use snaffle_store::HostBackend;
 use tokio::time::Instant;
 
