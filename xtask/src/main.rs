@@ -4,6 +4,7 @@ use std::path::Path;
 
 use clap::Parser;
 
+mod catalogue;
 mod codegen;
 
 #[derive(Parser)]
@@ -15,11 +16,17 @@ enum Task {
         #[arg(long)]
         check: bool,
     },
+    /// Refresh the model catalogue.
+    Catalogue {
+        /// A downloaded copy of LiteLLM's model_prices_and_context_window.json.
+        table: std::path::PathBuf,
+    },
 }
 
 fn main() -> anyhow::Result<()> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     match Task::parse() {
         Task::Codegen { check } => codegen::run(&root, check),
+        Task::Catalogue { table } => catalogue::run(&root, &table),
     }
 }
