@@ -156,6 +156,8 @@ impl<'a> Calls<'a> {
         let value_of = |value: &Json| value.as_str().map_or_else(|| plain(&format!("{value:#}")), plain);
         shown.input = fields.map(|(key, value)| (line(key), value_of(value))).collect();
         shown.input.extend(call.raw_input.as_deref().map(|raw| ("unparsed".into(), plain(raw))));
+        let subagent = decision.and_then(|(_, decision)| decision.subagent_session_id.as_deref());
+        shown.input.extend(subagent.map(|id| ("subagent session".into(), line(id))));
         shown.diff = change.map(|(old, new)| diff(&plain(old), &plain(new))).unwrap_or_default();
         Call { tool: brief(&call.name), gist: brief(gist.unwrap_or_default()), ..shown }
     }

@@ -42,8 +42,7 @@ impl Lock {
         let locks = match folders.entry(key) {
             Entry::Occupied(open) => open.into_mut(),
             Entry::Vacant(slot) => {
-                // Write-only, so that a search through the folder by this process does not open and close it.
-                let file = OpenOptions::new().append(true).create(true).mode(0o200).open(folder.join(".locks"))?;
+                let file = OpenOptions::new().append(true).create(true).mode(0o600).open(folder.join(".locks"))?;
                 slot.insert(LockFile { file, taken: HashSet::new() })
             }
         };
@@ -57,8 +56,23 @@ impl Lock {
         if locks.taken.is_empty() {
             folders.remove(&key);
         }
-        if matches!(error.raw_os_error(), Some(libc::EAGAIN | libc::EACCES)) { Ok(None) } else { Err(error) }
+        if is_taken(&error) { Ok(None) } else { Err(error) }
     }
+
+    /// Whether the lock is still ours. Other code in this process, such as a search through the folder, drops it by
+    /// opening and closing the file. It is then taken again, unless another process has been quicker.
+    pub fn confirm(&self) -> io::Result<bool> {
+        let folders = FOLDERS.lock();
+        let Some(locks) = folders.get(&self.folder) else { return Ok(false) };
+        match set(&locks.file, self.byte, libc::F_WRLCK as _) {
+            Err(error) if is_taken(&error) => Ok(false),
+            other => other.map(|()| true),
+        }
+    }
+}
+
+fn is_taken(error: &io::Error) -> bool {
+    matches!(error.raw_os_error(), Some(libc::EAGAIN | libc::EACCES))
 }
 
 impl Drop for Lock {

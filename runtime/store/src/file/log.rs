@@ -144,7 +144,8 @@ impl SessionLog for FileLog {
 
     async fn append(&self, entries: &[Entry], sync: bool) -> Result<()> {
         let mut state = self.state.lock().await;
-        if state.lock.is_none() {
+        let held = state.lock.as_ref().map_or(Ok(false), Lock::confirm);
+        if !held.map_err(failed("lock a session in", &self.files.folder))? {
             return self.stat().and(Err(catalog::not_locked(&self.files.id)));
         }
         let (mut text, mut long) = (String::new(), Vec::new());

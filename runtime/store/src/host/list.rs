@@ -8,6 +8,9 @@ use crate::catalog::{self, Place};
 /// The most rows that one call asks for.
 const MAX_BATCH: u64 = 1000;
 
+/// How many batches in a row may bring no new row, as when many sessions change between two pages.
+const MAX_STALLS: u32 = 100;
+
 /// A cursor is `<offset>:<place>`. Offsets shift as sessions change, so the offset is only where to begin looking.
 fn parse(cursor: &str) -> Result<(u64, Option<Place>)> {
     let (offset, place) = cursor.split_once(':').ok_or_else(catalog::bad_cursor)?;
@@ -47,7 +50,7 @@ pub(super) async fn page(host: &Host, query: &SessionQuery) -> Result<SessionPag
         }
         limit = (limit * 2).min(MAX_BATCH);
         stalls = if last == before { stalls + 1 } else { 0 };
-        if stalls > 1000 {
+        if stalls > MAX_STALLS {
             return Err(Error::store("the store's `list` does not move on: it must honour `offset` and the order"));
         }
     }

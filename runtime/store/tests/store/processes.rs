@@ -116,6 +116,22 @@ async fn giving_up_one_lock_keeps_the_others() {
 }
 
 #[tokio::test]
+async fn a_lock_that_was_lost_to_another_process_stops_the_append() {
+    if let Some(store) = as_child() {
+        let _log = writer(&store, "s").await;
+        println!("\nlocked");
+        return std::future::pending().await;
+    }
+    let dir = tempfile::tempdir().unwrap();
+    let log = writer(&FileStore::new(dir.path()), "s").await;
+    std::fs::read(dir.path().join(".locks")).unwrap();
+    let mut child = again(dir.path()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+    while timeout(DEADLINE, lines.next_line()).await.unwrap().unwrap().unwrap() != "locked" {}
+    assert_eq!(log.append(&prompts(1..=1), true).await.unwrap_err().code, ErrorCode::SessionBusy);
+}
+
+#[tokio::test]
 async fn a_write_that_runs_out_of_room_is_taken_back_and_can_be_repeated() {
     let Some(store) = as_child() else { return passes_in_a_child(tempfile::tempdir().unwrap().path()).await };
     let log = writer(&store, "s").await;
