@@ -91,10 +91,14 @@ impl Mock {
         self.state.0.borrow().page_requests.clone()
     }
 
+    /// How many requests of either kind have arrived.
+    pub fn arrived(&self) -> usize {
+        self.state.0.borrow().arrived()
+    }
+
     /// Waits until more than `seen` requests of either kind have arrived.
     pub async fn more_requests_than(&self, seen: usize) {
-        let _ =
-            self.state.0.subscribe().wait_for(|state| state.requests.len() + state.page_requests.len() > seen).await;
+        let _ = self.state.0.subscribe().wait_for(|state| state.arrived() > seen).await;
     }
 
     /// The replies that no request has taken, but for those that repeat for ever.
@@ -110,6 +114,10 @@ impl Mock {
 }
 
 impl State {
+    fn arrived(&self) -> usize {
+        self.requests.len() + self.page_requests.len()
+    }
+
     fn take_reply(&mut self, request: &Request) -> Result<Reply, Rejection> {
         let refuse = |message| Rejection { failure: Failure::InvalidRequest, message };
         let conversation = &request.conversation;
