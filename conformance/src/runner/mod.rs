@@ -57,7 +57,7 @@ pub struct Arguments {
 }
 
 /// What all trials share.
-struct Suite {
+pub struct Suite {
     arguments: Arguments,
     repo: PathBuf,
     runtime: PathBuf,
