@@ -11,7 +11,8 @@ use serde_json::{Value, json};
 use crate::project::Project;
 use crate::shell::{cannot_start, run};
 
-const PROMPT: &str = "A test fails. Run `python3 -m unittest`, fix the bug without changing the tests, and run it again.";
+const PROMPT: &str =
+    "A test fails. Run `python3 -m unittest`, fix the bug without changing the tests, and run it again.";
 
 /// The variables that hold a key, and the provider of each.
 const KEYS: &[(&str, &str)] = &[
@@ -55,7 +56,8 @@ pub fn check(project: &Project) -> Result<()> {
 pub fn demo(project: &Project, arguments: &Arguments) -> Result<()> {
     println!("Building the runtime. The first time takes a few minutes.");
     let runtime = project.runtime()?;
-    let (sample, copy) = (project.root.join("xtask/demo/project"), tempfile::Builder::new().prefix("snaffle-demo-").tempdir()?);
+    let (sample, copy) =
+        (project.root.join("xtask/demo/project"), tempfile::Builder::new().prefix("snaffle-demo-").tempdir()?);
     let workspace = copy.path();
     for file in ["invoice.py", "test_invoice.py"] {
         fs::copy(sample.join(file), workspace.join(file))?;

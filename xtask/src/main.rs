@@ -1,15 +1,22 @@
 //! Project automation: `cargo xtask <task>`.
 
-use std::path::Path;
-
 use clap::Parser;
 
 mod catalogue;
 mod codegen;
+mod demo;
+mod project;
+mod servers;
+mod shell;
+mod test;
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Have an agent fix a failing test in a copy of a small project.
+    Demo(demo::Arguments),
+    /// Install the test tools, and run lints, type checks, tests and conformance.
+    Test(test::Arguments),
     /// Generate the wire types, the SDKs and the reference from protocol/v1.json.
     Codegen {
         /// Change nothing, and fail if a generated file is stale.
@@ -24,9 +31,11 @@ enum Task {
 }
 
 fn main() -> anyhow::Result<()> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let project = project::Project::locate()?;
     match Task::parse() {
-        Task::Codegen { check } => codegen::run(&root, check),
-        Task::Catalogue { table } => catalogue::run(&root, &table),
+        Task::Demo(arguments) => demo::demo(&project, &arguments),
+        Task::Test(arguments) => test::test(&project, &arguments),
+        Task::Codegen { check } => codegen::run(&project.root, check),
+        Task::Catalogue { table } => catalogue::run(&project.root, &table),
     }
 }

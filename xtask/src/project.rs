@@ -68,7 +68,8 @@ impl Project {
 
     /// The checkout's files that match a git pathspec, but for ignored ones.
     pub fn files(&self, pathspecs: &[&str]) -> Result<Vec<PathBuf>> {
-        let listing = output(self.command("git").args(["ls-files", "-co", "--exclude-standard", "--"]).args(pathspecs))?;
+        let listing =
+            output(self.command("git").args(["ls-files", "-co", "--exclude-standard", "--"]).args(pathspecs))?;
         Ok(listing.lines().map(|name| self.root.join(name)).filter(|path| path.exists()).collect())
     }
 

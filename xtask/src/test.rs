@@ -10,7 +10,8 @@ use crate::project::Project;
 use crate::shell::{output, run};
 use crate::{codegen, demo, servers};
 
-const PYTHON_TOOLS: &[&str] = &["mypy==2.5.0", "pydantic==2.14.4", "pytest==9.2.0", "pytest-timeout==2.4.0", "ruff==0.17.8"];
+const PYTHON_TOOLS: &[&str] =
+    &["mypy==2.5.0", "pydantic==2.14.4", "pytest==9.2.0", "pytest-timeout==2.4.0", "ruff==0.17.8"];
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -59,7 +60,10 @@ fn run_parts(project: &Project, parts: &[Part], chosen: &[String]) -> Result<()>
         println!("\n== {name}");
         let start = Instant::now();
         let result = part(project);
-        let (seconds, verdict) = (start.elapsed().as_secs(), result.as_ref().map_or_else(|error| format!("FAILED: {error:#}"), |()| "ok".into()));
+        let (seconds, verdict) = (
+            start.elapsed().as_secs(),
+            result.as_ref().map_or_else(|error| format!("FAILED: {error:#}"), |()| "ok".into()),
+        );
         summary.push(format!("{name:12} {seconds:4} s  {verdict}"));
         failed += usize::from(result.is_err());
     }
@@ -79,7 +83,8 @@ fn workspace(project: &Project, arguments: &Arguments, verb: &str) -> Command {
 
 fn lint(project: &Project, arguments: &Arguments) -> Result<()> {
     for tool in ["fmt", "clippy"] {
-        output(&mut project.cargo([tool, "--version"])).context("install it with `rustup component add rustfmt clippy`")?;
+        output(&mut project.cargo([tool, "--version"]))
+            .context("install it with `rustup component add rustfmt clippy`")?;
     }
     run(&mut project.cargo(["fmt", "--all", "--check"]))?;
     run(workspace(project, arguments, "clippy").args(["--quiet", "--all-targets", "--", "--deny", "warnings"]))
@@ -119,7 +124,11 @@ fn typescript(project: &Project) -> Result<()> {
     let style = ["ci", "--indent-style=space", "--line-width=120"];
     for file in elsewhere {
         // From the file's own folder, biome does not come upon the SDK's configuration as a second root.
-        run(project.command(sdk.join("node_modules/.bin/biome")).args(style).arg(&file).current_dir(file.with_file_name("")))?;
+        run(project
+            .command(sdk.join("node_modules/.bin/biome"))
+            .args(style)
+            .arg(&file)
+            .current_dir(file.with_file_name("")))?;
     }
     run(project.command("npm").args(["test", "--silent"]).current_dir(&sdk).env("SNAFFLE_BIN", project.runtime()?))
 }

@@ -18,8 +18,24 @@ pub fn run(project: &Project) -> Result<()> {
     let (programs, model, port) = (project.conda("llama", &["llama.cpp=9222=cpu*"])?, model(project)?, free_port()?);
     let mut check = project.python()?;
     let mut command = project.command(programs.join("llama-server"));
-    command.arg("--model").arg(model).args(["--host", "127.0.0.1", "--port", &port.to_string(), "--offline", "--no-ui"]);
-    command.args(["--parallel", "1", "--ctx-size", "4096", "--temp", "0", "--chat-template-file", "xtask/llama/tools.jinja"]);
+    command.arg("--model").arg(model).args([
+        "--host",
+        "127.0.0.1",
+        "--port",
+        &port.to_string(),
+        "--offline",
+        "--no-ui",
+    ]);
+    command.args([
+        "--parallel",
+        "1",
+        "--ctx-size",
+        "4096",
+        "--temp",
+        "0",
+        "--chat-template-file",
+        "xtask/llama/tools.jinja",
+    ]);
     let mut server = Server::start(&mut command, port)?;
     server.wait_until(|| is_healthy(port).unwrap_or(false))?;
     shell::run(check.arg("xtask/llama/check.py").arg(format!("http://127.0.0.1:{port}")))
@@ -32,7 +48,9 @@ fn model(project: &Project) -> Result<PathBuf> {
     let folder = project.tool("model", &recipe, |folder| {
         let tools = project.venv("gguf", &["gguf==0.19.0", "huggingface_hub==2.9.0"])?;
         let mut download = project.command(tools.join("hf"));
-        shell::run(download.args(["download", "--quiet", MODEL]).args(MODEL_FILES.split(' ')).arg("--local-dir").arg(folder))?;
+        shell::run(
+            download.args(["download", "--quiet", MODEL]).args(MODEL_FILES.split(' ')).arg("--local-dir").arg(folder),
+        )?;
         let mut convert = project.command(tools.join("python"));
         shell::run(convert.arg("xtask/llama/to_gguf.py").arg(folder).arg(folder.join("model.gguf")))
     })?;
