@@ -20,11 +20,21 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ._connection import Connection
+    from ._scope import Scope
 
-CALLBACKS: dict[str, Any] = {}
-"""The user's objects, by the names that the runtime was given. A `Scope` adds and removes them."""
+CALLBACKS: dict[str, Callable[[], Scope | None]] = {}
+"""By the name that the runtime was given, the scope that holds each of the user's objects.
+
+The references are weak, because a callback often refers to its own agent.
+"""
 
 new_id = iter(range(1, sys.maxsize)).__next__
+
+
+def lookup(name: str) -> Any:
+    """The user's object with this name, or None once its scope has gone."""
+    scope = (reference := CALLBACKS.get(name)) and reference()
+    return scope.kept[name] if scope else None
 
 
 class Call:
@@ -131,11 +141,11 @@ METHODS = [*_HANDLERS, *STORE_METHODS]
 
 async def answer(call: Call, method: str, params: dict[str, Any]) -> object:
     """The result of a request from the runtime."""
-    if method == "extension/load" and method in CALLBACKS:
-        return await call.invoke(CALLBACKS[method], params)
+    if method == "extension/load" and (load := lookup(method)):
+        return await call.invoke(load, params)
     if method not in METHODS:
         raise MethodNotFound(f"this SDK does not know {method}; upgrade the snaffle package")
-    target = CALLBACKS.get(params["callback"])
+    target = lookup(params["callback"])
     if target is None:
         raise CallbackError("the run or agent that this callback was given to has ended; pass it again")
     if method in STORE_METHODS:

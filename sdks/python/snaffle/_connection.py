@@ -10,7 +10,7 @@ import sys
 from _queue import SimpleQueue
 from _thread import allocate_lock, get_ident
 
-from ._callbacks import CALLBACKS, Call, answer, new_id
+from ._callbacks import Call, answer, lookup, new_id
 from ._codec import dumps, loads
 from ._model import decode
 from ._threads import in_thread
@@ -123,7 +123,7 @@ class Connection:
         subscription = batch["subscription"]
         if inbox := self._subscriptions.get(subscription):
             inbox.put(batch)
-        elif watcher := CALLBACKS.get(str(subscription)):
+        elif (watcher := lookup(str(subscription))) is not None:
             with self._watching_lock:
                 if subscription not in self._watching:
                     self._watching[subscription] = [batch]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import sys
-from _weakref import proxy
 
 from ._callbacks import new_id
 from ._model import Model
@@ -29,8 +28,7 @@ class ExtensionAPI:
     def __init__(self, config: Any, scope: Scope, added: dict[str, list[Any]], submit: Submit | None) -> None:
         self.config: Any = {} if config is None else config
         """This extension's own settings."""
-        # Callbacks keep `api`, and the scope keeps them: a strong reference here would keep all of them for ever.
-        self._scope: Scope = proxy(scope)
+        self._scope = scope
         self._added: dict[str, list[Any]] | None = added
         self._submit = submit
 

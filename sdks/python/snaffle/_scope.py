@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from _weakref import ref
 
 from ._callbacks import CALLBACKS, new_id
 from ._extensions import ExtensionAPI, load_extensions
@@ -23,7 +24,7 @@ class Scope:
     """The options of an agent, or of one call on top of its agent's. Its callbacks go when it does."""
 
     def __init__(self, options: Mapping[str, Any], parent: Scope | None, submit: Submit | None = None) -> None:
-        self._names: list[str] = []
+        self.kept: dict[str, object] = {}
         self._parent = parent  # Only to keep its callbacks.
         self._submit = submit
         self.convert_output: Callable[[Any], Any] | None = parent.convert_output if parent else None
@@ -39,13 +40,13 @@ class Scope:
         self.overrides = {name: value for name, value in self.wire.items() if name in changes}
 
     def __del__(self, callbacks: dict[str, Any] = CALLBACKS) -> None:
-        for name in self._names:
+        for name in self.kept:
             del callbacks[name]
 
-    def keep(self, target: object) -> str:
+    def keep(self, target: object, name: str | None = None) -> str:
         """The name by which the runtime can call `target`."""
-        self._names.append(name := str(new_id()))
-        CALLBACKS[name] = target
+        name = name or str(new_id())
+        self.kept[name], CALLBACKS[name] = target, ref(self)
         return name
 
     def _translate(self, name: str, value: Any) -> dict[str, Any]:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     P = ParamSpec("P")
     R = TypeVar("R")
 else:
+    # Stand-ins that spare the import of `typing`. `Tool[...]` still works in annotations.
     P = R = None
     Generic = {(P, R): type("Generic", (), {"__class_getitem__": classmethod(type(list[int]))})}
 

@@ -6,7 +6,6 @@ import os
 import sys
 from _queue import SimpleQueue
 
-from ._callbacks import CALLBACKS
 from ._connection import SyncConnection
 from ._extensions import import_file, register
 from ._process import Pipes
@@ -40,7 +39,7 @@ def _main() -> None:
         register(import_file(params["path"]), scope.extension_api(params.get("config")))
         return scope._added
 
-    CALLBACKS["extension/load"] = load
+    scope.keep(load, "extension/load")
     ended: SimpleQueue[dict[str, Any]] = SimpleQueue()
     connection = SyncConnection(pipes)
     connection.subscribe(ended)  # Nothing is delivered to it but the failure at the end.

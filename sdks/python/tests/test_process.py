@@ -96,7 +96,13 @@ def test_close_from_another_thread_interrupts_the_run(agent):
 
 
 def test_a_forgotten_agent_takes_its_runtime_with_it():
-    pid = runtime_pid(Agent(extensions=[lambda api: api.on("stop", lambda event: api.config.get("text"))]))
+    class Service:
+        def __init__(self):
+            self.agent = Agent(on_permission=self.gate)
+
+        def gate(self, request): ...
+
+    pid = runtime_pid(Service().agent)
     gc.collect()
     until(lambda: gone(pid))
 
