@@ -45,7 +45,8 @@ def find_binary(executable: str | os.PathLike[str] | None, *, cluster: bool = Fa
     if not named:
         # Where an installer puts a wheel's programs: under its prefix, or under `pip install --target`.
         packages = os.path.dirname(os.path.dirname(__file__))
-        folders[:0] = [os.path.join(packages, "bin"), os.path.join(packages, "..", "..", "..", "bin")]
+        prefix = "../../.." if packages.endswith(("/site-packages", "/dist-packages")) else "."
+        folders.insert(0, os.path.join(packages, prefix, "bin"))
     for folder in folders:
         path = os.path.abspath(os.path.join(folder, file))
         if os.path.isfile(path) and os.access(path, os.X_OK):
