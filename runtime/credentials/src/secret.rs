@@ -22,7 +22,8 @@ impl Secret {
     /// `text` without this secret, since services quote what they were sent. Values under 8 bytes are left alone:
     /// they are placeholders such as `x` or `ollama`, and hiding them would garble the text.
     pub fn redact(&self, text: &str) -> String {
-        if self.0.len() < 8 { text.to_owned() } else { text.replace(&*self.0, "***") }
+        let sent = self.0.trim();
+        if sent.len() < 8 { text.to_owned() } else { text.replace(sent, "***") }
     }
 }
 

@@ -75,25 +75,42 @@ impl Aws {
     fn signer(&self, http: &Client) -> Signer<Credential> {
         let make = || {
             let machine = &self.credentials.machine;
-            let chain = DefaultCredentialProvider::builder();
-            let chain = if machine.isolated { chain.no_imds() } else { chain };
             let context = machine.context().with_http_send(Network { http: http.clone(), detour: None });
-            Signer::new(context, Chain(chain.build()), request_signer(&self.region))
+            Signer::new(context, Chain { isolated: machine.isolated }, request_signer(&self.region))
         };
         self.signer.lock().get_or_insert_with(make).clone()
     }
 }
 
-/// The AWS chain, for which finding nothing is a fault of configuration.
+/// The AWS chain. reqsign's passes over a source that fails, so where the user named one, the machine's own
+/// identity is taken out: it must not step in.
 #[derive(Debug)]
-struct Chain(DefaultCredentialProvider);
+struct Chain {
+    isolated: bool,
+}
 
 impl ProvideCredential for Chain {
     type Credential = Credential;
 
     async fn provide_credential(&self, context: &Context) -> reqsign_core::Result<Option<Credential>> {
-        let found = self.0.provide_credential(context).await?;
-        found.map(Some).ok_or_else(|| reqsign_core::Error::config_invalid("no source in the AWS chain gave one"))
+        let profile = SharedConfig::new().load(context).await.ok();
+        let is_set = |key| profile.as_ref().is_some_and(|profile| profile.get(key).is_some());
+        let named = if is_set("credential_process") {
+            Some("the profile's `credential_process` gave none (run it yourself to see why)")
+        } else if context.env_var("AWS_WEB_IDENTITY_TOKEN_FILE").is_some() && !is_set("credential_source") {
+            Some("STS gave none for the token in AWS_WEB_IDENTITY_TOKEN_FILE")
+        } else {
+            None
+        };
+        let chain = DefaultCredentialProvider::builder();
+        let chain = match named {
+            Some(_) => chain.no_ecs().no_imds(),
+            None if self.isolated => chain.no_imds(),
+            None => chain,
+        };
+        let found = chain.build().provide_credential(context).await?;
+        let why = named.unwrap_or("no source in the AWS chain gave one");
+        found.map(Some).ok_or_else(|| reqsign_core::Error::config_invalid(why))
     }
 }
 

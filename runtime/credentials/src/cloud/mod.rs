@@ -4,13 +4,15 @@ pub(crate) mod aws;
 mod crypto;
 pub(crate) mod google;
 
-use std::{collections::HashMap, path::PathBuf, process::Stdio, time::Duration};
+use std::{collections::HashMap, path::PathBuf, time::Duration};
 
 use bytes::Bytes;
 use http::request::Parts;
 use reqsign_core::{CommandOutput, Context, ErrorKind};
 use reqwest::{Client, Request};
 use snaffle_core::{Env, Error, ProviderErrorKind, Result};
+use snaffle_process::{Command, Stdio};
+use tokio::io::AsyncReadExt;
 
 use crate::oauth;
 
@@ -66,13 +68,21 @@ impl reqsign_core::FileRead for Machine {
 
 impl reqsign_core::CommandExecute for Machine {
     async fn command_execute(&self, program: &str, args: &[&str]) -> reqsign_core::Result<CommandOutput> {
-        let mut command = tokio::process::Command::new(program);
-        command.args(args).envs(self.env.added()).stdin(Stdio::null()).kill_on_drop(true);
-        let output = tokio::time::timeout(HELPER_TIMEOUT, command.output()).await.map_err(std::io::Error::from);
-        let output = output.flatten().map_err(|error| {
+        let run = async {
+            // The user's own helper, so it gets the whole environment.
+            let command = Command::new(program, &self.env).args(args).envs(reqsign_core::Env::vars(self));
+            let mut child = command.stdin(Stdio::Null).stderr(Stdio::Null).spawn().await?;
+            let mut stdout = Vec::new();
+            if let Some(mut pipe) = child.stdout.take() {
+                pipe.read_to_end(&mut stdout).await?;
+            }
+            let status = child.wait().await?.code().unwrap_or(-1);
+            Ok(CommandOutput { status, stdout, stderr: Vec::new() })
+        };
+        let output = tokio::time::timeout(HELPER_TIMEOUT, run).await.map_err(std::io::Error::from).flatten();
+        output.map_err(|error| {
             reqsign_core::Error::config_invalid(format!("cannot run the credential helper `{program}`: {error}"))
-        })?;
-        Ok(CommandOutput { status: output.status.code().unwrap_or(-1), stdout: output.stdout, stderr: output.stderr })
+        })
     }
 }
 
@@ -126,7 +136,7 @@ fn failure(error: &reqsign_core::Error, what: &str, fix: &str) -> Error {
     let message = format!("{what}: {error}.");
     match error.kind() {
         _ if error.is_retryable() => Error::provider(ProviderErrorKind::Network, message),
-        ErrorKind::ConfigInvalid => Error::config(format!("{message} {fix}")),
+        ErrorKind::ConfigInvalid | ErrorKind::Unexpected => Error::config(format!("{message} {fix}")),
         _ => Error::provider(ProviderErrorKind::Auth, format!("{message} {fix}")),
     }
 }
