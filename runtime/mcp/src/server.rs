@@ -204,10 +204,11 @@ impl Server {
         let variables = self.config.env.iter().chain(added.into_iter().flatten());
         let variables = variables.filter(|(name, value)| snaffle_process::looks_secret(name, value));
         let headers = self.config.headers.values().flat_map(|value| value.split(' '));
-        let secrets = variables.map(|(_, value)| value.as_str()).chain(headers).chain(self.config.url.as_deref());
-        let detail = secrets
-            .filter(|secret| secret.len() >= 8)
-            .fold(detail.to_owned(), |text, secret| text.replace(secret, "***"));
+        // Hosted servers often take their key in the path or query, and error pages quote those.
+        let url_parts = self.config.url.iter().flat_map(|url| url.split(['/', '?', '&', '=']).skip(3));
+        let secrets = variables.map(|(_, value)| value.as_str()).chain(headers).chain(url_parts);
+        let secrets = secrets.filter(|secret| secret.len() >= 8);
+        let detail = secrets.fold(detail.to_owned(), |text, secret| text.replace(secret, "***"));
         let sentence = format!("The MCP server `{}` {what}: {detail}", self.name);
         sentence.chars().filter(|c| *c == '\n' || !c.is_control()).take(MAX_ERROR_CHARS).collect()
     }

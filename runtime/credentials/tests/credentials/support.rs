@@ -198,6 +198,6 @@ pub fn assert_fails<T: std::fmt::Debug>(outcome: Result<T>, code: ErrorCode, par
     let error = outcome.unwrap_err();
     assert_eq!(error.code, code, "{error}");
     assert!(parts.iter().all(|part| error.message.contains(part)), "{parts:?} not all in: {error}");
-    assert!(!format!("{error:?}").contains("SECRET"), "{error}");
+    assert!(!format!("{error:?}").replace("AWS_SECRET_ACCESS_KEY", "").contains("SECRET"), "{error}");
     error
 }

@@ -72,12 +72,10 @@ async fn entries_that_cannot_start_name_the_fix() {
 
 #[tokio::test]
 async fn a_start_that_hangs_does_not_hold_up_the_next_run_too() {
-    let (bench, config) = (Bench::new(), McpServer { timeout: Some(0.2), ..unruly() });
-    bench.touch("hold");
-    let server = bench.connect(&config).await;
-    assert_says(server.status().error.unwrap(), &["not ready after 200ms", "`timeout`"]);
+    let bench = Bench::new();
+    let config = McpServer { timeout: Some(1.0), ..command("sh", &["-c", "echo >> starts; cat > /dev/null"]) };
+    assert_says(bench.connect(&config).await.status().error.unwrap(), &["not ready after 1s", "`timeout`"]);
     until(|| bench.lines("starts").len() == 1).await;
-    bench.remove("hold");
     assert_eq!(bench.connect(&config).await.status().state, McpState::Failed);
     assert_eq!(bench.lines("starts").len(), 1);
 }

@@ -70,7 +70,7 @@ async fn headers_reach_no_other_host_and_errors_show_no_token() {
         ("sse", "200 OK".into(), format!("event: endpoint\ndata: {elsewhere}\n\n"), "another host"),
         ("http", "401 No\r\nwww-authenticate: Bearer".into(), String::new(), "`headers`"),
         ("sse", "401 No".into(), String::new(), "`headers`"),
-        ("http", "500 Oops".into(), "bad header-secret".into(), "500"),
+        ("http", "500 Oops".into(), "bad header-secret at /mcp?key=query-secret".into(), "500"),
     ] {
         let mut config = at(format!("{}/mcp?key=query-secret", always(head, body).await));
         config.type_ = Some(kind.into());
