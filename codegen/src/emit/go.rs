@@ -1,0 +1,122 @@
+//! Emits the generated half of the Go SDK, already as gofmt would leave it.
+
+use askama::Template;
+use heck::{ToSnakeCase, ToUpperCamelCase};
+
+use super::{NOTICE, comment, quoted, render};
+use crate::model::{Def, Field, Protocol, Struct, Type};
+use crate::{Error, File};
+
+/// Words that Go writes in capitals.
+const INITIALISMS: &[&str] = &["api", "html", "id", "json", "mcp", "pid", "ttl", "url", "usd"];
+
+/// Wire types whose plain names belong to the forms that users write.
+const WIRE_ONLY: &[&str] = &["Extension", "Hook"];
+
+/// Optional numbers for which 0 differs from absent. They are pointers; in the rest, the zero value means absent.
+const ZERO_COUNTS: &[&str] = &["after", "cache_read", "cache_write", "cost_usd", "keep_tokens", "max_retries"];
+
+#[derive(Template)]
+#[template(path = "go/types.go.j2")]
+struct Types<'a> {
+    protocol: &'a Protocol,
+}
+
+#[derive(Template)]
+#[template(path = "go/errors.go.j2")]
+struct Errors<'a> {
+    protocol: &'a Protocol,
+}
+
+#[derive(Template)]
+#[template(path = "go/client.go.j2")]
+struct Client<'a> {
+    protocol: &'a Protocol,
+}
+
+/// The `_gen.go` files of `sdks/go`.
+pub fn emit(protocol: &Protocol) -> Result<Vec<File>, Error> {
+    Ok(vec![
+        render("sdks/go/types_gen.go", &Types { protocol })?,
+        render("sdks/go/errors_gen.go", &Errors { protocol })?,
+        render("sdks/go/client_gen.go", &Client { protocol })?,
+    ])
+}
+
+/// A name from the schema, in any case, as Go exports it.
+fn exported(name: &str) -> String {
+    let word = |word: &str| if INITIALISMS.contains(&word) { word.to_uppercase() } else { word.to_upper_camel_case() };
+    name.to_snake_case().split('_').map(word).collect()
+}
+
+/// The Go name of a definition.
+fn declared(name: &str) -> String {
+    if WIRE_ONLY.contains(&name) { format!("Wire{name}") } else { exported(name) }
+}
+
+/// A doc comment, which in Go starts with the name.
+fn doc(name: &str, text: &str, indent: &str) -> String {
+    comment(&format!("{name}: {text}"), &format!("{indent}// "))
+}
+
+/// A type, with aliases written out: `[]string` tells a reader more than a name for it would.
+fn type_name(protocol: &Protocol, ty: &Type) -> String {
+    match protocol.resolve(ty) {
+        Type::String => "string".into(),
+        Type::Integer | Type::Unsigned => "int".into(),
+        Type::Number => "float64".into(),
+        Type::Bool => "bool".into(),
+        Type::Json => "any".into(),
+        Type::Named(name) => declared(name),
+        Type::List(item) => format!("[]{}", type_name(protocol, item)),
+        Type::Map(value) => format!("map[string]{}", type_name(protocol, value)),
+    }
+}
+
+fn field_type(protocol: &Protocol, field: &Field) -> String {
+    let plain = type_name(protocol, &field.ty);
+    let pointer = match (protocol.resolve(&field.ty), field.name.as_str()) {
+        _ if field.duration => return "time.Duration".into(),
+        (_, "tools") if field.native => return "[]Tool".into(),
+        (_, "hooks") if field.native => return "[]Hook".into(),
+        (_, "extensions") if field.native => return "[]Extension".into(),
+        (_, "on_permission") if field.native => return "PermissionFunc".into(),
+        (_, "store") if field.native => return "any".into(),
+        (Type::Json, "input") => return "map[string]any".into(),
+        (Type::Json, "output" | "opaque") => return "json.RawMessage".into(),
+        // Milliseconds since 1970 do not fit an int of 32 bits.
+        (Type::Integer | Type::Unsigned, name) if name == "time" || name.ends_with("_at") => return "int64".into(),
+        (Type::Integer | Type::Unsigned | Type::Number, name) => ZERO_COUNTS.contains(&name),
+        (Type::Bool, _) => field.doc.contains("Default: true"),
+        (Type::Named(name), _) => protocol.structure(name).is_some(),
+        _ => false,
+    };
+    if pointer && !field.required { format!("*{plain}") } else { plain }
+}
+
+/// A field's declaration, with its comment.
+fn declare(protocol: &Protocol, field: &Field) -> String {
+    let name = exported(&field.name);
+    let json = format!("json:\"{}{}\"", field.name, if field.required { "" } else { ",omitempty" });
+    let secret = if field.secret { " secret:\"true\"" } else { "" };
+    format!("{}\n\t{name} {} `{json}{secret}`", doc(&name, &field.doc, "\t"), field_type(protocol, field))
+}
+
+/// Whether encoding/json cannot decode a struct unaided, because it holds a duration or a union.
+fn needs_decoder(protocol: &Protocol, structure: &Struct) -> bool {
+    structure.fields.iter().any(|field| {
+        let named = protocol.resolve(&field.ty).named();
+        field.duration || named.is_some_and(|name| matches!(protocol.def(name), Some(Def::Union(_))))
+    })
+}
+
+/// The receiver of a union member's methods. Programs switch on the members of open unions, and with a pointer a `case`
+/// of the wrong form does not compile. They write the members of closed ones, which is shorter with a value.
+fn receiver(protocol: &Protocol, structure: &Struct) -> String {
+    let open = protocol.union_of(&structure.name).is_some_and(|union| union.unknown.is_some());
+    format!("{}{}", if open { "*" } else { "" }, declared(&structure.name))
+}
+
+fn has_secret(structure: &Struct) -> bool {
+    structure.fields.iter().any(|field| field.secret)
+}
