@@ -7,13 +7,15 @@ use crate::{Error, File};
 
 pub mod docs;
 pub mod python;
+pub mod go;
 pub mod rust;
+pub mod typescript;
 
 /// Turns the model into the files of one language.
 pub type Emitter = fn(&Protocol) -> Result<Vec<File>, Error>;
 
 /// Every emitter.
-pub const ALL: &[Emitter] = &[rust::emit, python::emit, docs::emit];
+pub const ALL: &[Emitter] = &[rust::emit, python::emit, typescript::emit, go::emit, docs::emit];
 
 /// What the first line of every generated file says, in a comment.
 pub const NOTICE: &str = "Code generated from protocol/v1.json by `cargo xtask codegen`. DO NOT EDIT.";

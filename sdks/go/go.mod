@@ -1,0 +1,3 @@
+module snaffle
+
+go 1.23

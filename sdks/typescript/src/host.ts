@@ -1,0 +1,109 @@
+// What an agent and its views share: one runtime, started on demand, and the callbacks that it may call.
+
+import type { Fields } from "./codec.js";
+import type { Connection, Method } from "./connection.js";
+import { CallbackError, RuntimeExited } from "./generated/errors.js";
+import type { Event, EventDeliverParams } from "./generated/types.js";
+import { type Launch, type Link, start } from "./process.js";
+
+/** A function that the runtime calls, with a method's parameters, for its result. */
+export type Callback = (params: never, signal: () => AbortSignal, method: Method) => unknown;
+/** Takes a subscription's batch, and calls `taken` once user code has had it. */
+export type Sink = (batch: EventDeliverParams, taken: () => void) => void;
+/** Watches events. A promise that it returns is awaited before the next event. */
+export type Listener = (event: Event) => unknown;
+
+let lastId = 0;
+
+/** An id for a callback or a subscription. */
+export function nextId(): number {
+  return ++lastId;
+}
+
+/** The callbacks and subscriptions that one set of options refers to. */
+export class Scope {
+  readonly callbacks = new Map<string, Callback>();
+  readonly sinks = new Map<number, Sink>();
+
+  callback(label: string, callback: Callback): string {
+    const name = `${label}#${nextId()}`;
+    this.callbacks.set(name, callback);
+    return name;
+  }
+
+  sink(sink: Sink): number {
+    const id = nextId();
+    this.sinks.set(id, sink);
+    return id;
+  }
+}
+
+export class Host {
+  readonly #connect: () => Link;
+  readonly #callbacks = new Map<string, Callback>();
+  readonly #sinks = new Map<number, Sink>();
+  readonly #holders = new Map<Scope, number>();
+  /** What lets go of the callbacks of each session's parked runs. */
+  readonly parked = new Map<string, (() => void)[]>();
+  #link: Link | undefined;
+  #closed = false;
+
+  /** Whether the runtime started this program, and so already has the agent's options. */
+  readonly guest: boolean;
+
+  constructor(launch: Launch | (() => Link)) {
+    this.guest = typeof launch === "function";
+    this.#connect = typeof launch === "function" ? launch : () => start(launch, this.handle);
+  }
+
+  /** The last connection, live or not. */
+  get current(): Connection | undefined {
+    return this.#link?.connection;
+  }
+
+  /** The connection to a live runtime. If the last one died, this starts another. */
+  connection(): Connection {
+    if (this.#closed) throw new RuntimeExited("the agent is closed; make a new one");
+    if (!this.#link || this.#link.connection.failure) this.#link = this.#connect();
+    return this.#link.connection;
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    await this.#link?.stop();
+  }
+
+  /** Lets the runtime call these scopes until the returned function is called. */
+  retain(scopes: Scope[]): () => void {
+    const count = (change: number) => {
+      for (const scope of scopes) {
+        const holders = (this.#holders.get(scope) ?? 0) + change;
+        mirror(this.#holders, [[scope, holders]], holders > 0);
+        mirror(this.#callbacks, scope.callbacks, holders > 0);
+        mirror(this.#sinks, scope.sinks, holders > 0);
+      }
+    };
+    count(1);
+    return () => count(-1);
+  }
+
+  /** Routes a message from the runtime. */
+  readonly handle = (method: Method, params: Fields, signal: () => AbortSignal, from: Connection): unknown => {
+    if (method === "event/deliver") {
+      const batch = params as unknown as EventDeliverParams;
+      const taken = () => batch.ack && from.notify("event/ack", { subscription: batch.subscription });
+      const sink = this.#sinks.get(batch.subscription);
+      return sink ? sink(batch, taken) : taken();
+    }
+    const callback = this.#callbacks.get((params.callback as string | undefined) ?? method);
+    if (!callback) throw new CallbackError(`the callback \`${params.callback ?? method}\` is not in this program`);
+    return callback(params as never, signal, method);
+  };
+}
+
+function mirror<K, V>(into: Map<K, V>, entries: Iterable<[K, V]>, present: boolean): void {
+  for (const [key, value] of entries) {
+    if (present) into.set(key, value);
+    else into.delete(key);
+  }
+}
