@@ -2352,11 +2352,11 @@ type Receipt struct {
 // MarshalJSON gives its form on the wire.
 func (v Receipt) MarshalJSON() ([]byte, error) { return marshal(&v) }
 
-// SettingsEntry: Options that changed. Keys and callbacks are never stored.
+// SettingsEntry: The options changed. Keys and callbacks are never stored.
 type SettingsEntry struct {
 	// Source: Where they came from.
 	Source SettingsSource `json:"source"`
-	// Options: The changed options.
+	// Options: For `agent`, all that are stored; for `set`, the changed ones.
 	Options Options `json:"options"`
 	// Requires: The guards and client tools that the session has from here on.
 	Requires []string `json:"requires,omitempty"`
@@ -2402,6 +2402,10 @@ type PromptEntry struct {
 	Overrides *Options `json:"overrides,omitempty"`
 	// Requires: The guards and client tools given with it.
 	Requires []string `json:"requires,omitempty"`
+	// Synthetic: Whether it is a background subagent's report to the run.
+	Synthetic bool `json:"synthetic,omitempty"`
+	// RewindTo: For the strategy `rollback`, the `seq` to go back to. Such a prompt goes first.
+	RewindTo int `json:"rewind_to,omitempty"`
 	// ForkedTo: The session that runs it instead, for the strategy `fork`.
 	ForkedTo string `json:"forked_to,omitempty"`
 }
@@ -2463,6 +2467,10 @@ type DecisionEntry struct {
 	Reason string `json:"reason"`
 	// Request: For `parked`, what is being asked.
 	Request *PermissionRequest `json:"request,omitempty"`
+	// SubagentSessionID: For `task`, the session that does the work.
+	SubagentSessionID string `json:"subagent_session_id,omitempty"`
+	// SnapshotOf: The one file that `snapshot` holds. Absent: all.
+	SnapshotOf string `json:"snapshot_of,omitempty"`
 	// Snapshot: For `allowed`, the workspace just before.
 	Snapshot string `json:"snapshot,omitempty"`
 }
@@ -2520,8 +2528,6 @@ type SpentEntry struct {
 	UsageByModel map[string]Usage `json:"usage_by_model"`
 	// Denials: The subagent's denials.
 	Denials []Denial `json:"denials,omitempty"`
-	// SubagentSessionID: The subagent's session.
-	SubagentSessionID string `json:"subagent_session_id,omitempty"`
 }
 
 // MarshalJSON gives its form on the wire.

@@ -3,7 +3,7 @@
 use askama::Template;
 use heck::{ToSnakeCase, ToUpperCamelCase};
 
-use super::{NOTICE, comment, quoted, render};
+use super::{NOTICE, comment, quoted, render, store};
 use crate::model::{Def, Field, Protocol, Struct, Type};
 use crate::{Error, File};
 
@@ -34,12 +34,20 @@ struct Client<'a> {
     protocol: &'a Protocol,
 }
 
+#[derive(Template)]
+#[template(path = "go/store.go.j2")]
+struct Store<'a> {
+    protocol: &'a Protocol,
+    methods: Vec<store::StoreMethod<'a>>,
+}
+
 /// The `_gen.go` files of `sdks/go`.
 pub fn emit(protocol: &Protocol) -> Result<Vec<File>, Error> {
     Ok(vec![
         render("sdks/go/types_gen.go", &Types { protocol })?,
         render("sdks/go/errors_gen.go", &Errors { protocol })?,
         render("sdks/go/client_gen.go", &Client { protocol })?,
+        render("sdks/go/store_gen.go", &Store { protocol, methods: store::methods(protocol) })?,
     ])
 }
 
@@ -47,6 +55,12 @@ pub fn emit(protocol: &Protocol) -> Result<Vec<File>, Error> {
 fn exported(name: &str) -> String {
     let word = |word: &str| if INITIALISMS.contains(&word) { word.to_uppercase() } else { word.to_upper_camel_case() };
     name.to_snake_case().split('_').map(word).collect()
+}
+
+/// A field's name as a parameter.
+fn parameter(field: &Field) -> String {
+    let (first, rest) = field.name.split_once('_').unwrap_or((&field.name, ""));
+    format!("{first}{}", exported(rest))
 }
 
 /// The Go name of a definition.

@@ -6,9 +6,10 @@ use crate::model::Protocol;
 use crate::{Error, File};
 
 pub mod docs;
-pub mod python;
 pub mod go;
+pub mod python;
 pub mod rust;
+mod store;
 pub mod typescript;
 
 /// Turns the model into the files of one language.

@@ -3,8 +3,8 @@
 use askama::Template;
 use heck::ToLowerCamelCase;
 
-use super::{NOTICE, comment, quoted, render};
-use crate::model::{Def, Field, Method, Protocol, Scope, Struct, Type};
+use super::{NOTICE, comment, quoted, render, store};
+use crate::model::{Def, Field, Method, Protocol, Scope, Type};
 use crate::{Error, File};
 
 #[derive(Template)]
@@ -31,6 +31,12 @@ struct Client<'a> {
     protocol: &'a Protocol,
 }
 
+#[derive(Template)]
+#[template(path = "typescript/store.ts.j2")]
+struct Store<'a> {
+    methods: Vec<store::StoreMethod<'a>>,
+}
+
 /// The modules of `sdks/typescript/src/generated`.
 pub fn emit(protocol: &Protocol) -> Result<Vec<File>, Error> {
     Ok(vec![
@@ -38,6 +44,7 @@ pub fn emit(protocol: &Protocol) -> Result<Vec<File>, Error> {
         render("sdks/typescript/src/generated/shapes.ts", &Shapes { protocol })?,
         render("sdks/typescript/src/generated/errors.ts", &Errors { protocol })?,
         render("sdks/typescript/src/generated/client.ts", &Client { protocol })?,
+        render("sdks/typescript/src/generated/store.ts", &Store { methods: store::methods(protocol) })?,
     ])
 }
 
@@ -108,7 +115,7 @@ fn method_name(method: &Method) -> String {
 }
 
 fn has_required(protocol: &Protocol, name: &str) -> bool {
-    protocol.structure(name).is_none_or(|s: &Struct| s.fields.iter().any(|field| field.required))
+    protocol.structure(name).is_none_or(|s| s.fields.iter().any(|field| field.required))
 }
 
 fn method_doc(method: &Method) -> String {

@@ -1642,6 +1642,8 @@ class DecisionEntry(Model):
     """For `parked`, what is being asked."""
     subagent_session_id: str | None = None
     """For `task`, the session that does the work."""
+    snapshot_of: str | None = None
+    """The one file that `snapshot` holds. Absent: all."""
     snapshot: str | None = None
     """For `allowed`, the workspace just before."""
 

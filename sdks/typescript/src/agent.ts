@@ -4,12 +4,12 @@ import { Caller, promptParams, type RunOptions, type RunStream } from "./caller.
 import type { Prompt } from "./content.js";
 import { Client, type RequestOptions } from "./generated/client.js";
 import { ConfigError, StoreError } from "./generated/errors.js";
+import type { Store } from "./generated/store.js";
 import type * as types from "./generated/types.js";
 import { PROTOCOL_VERSION } from "./generated/types.js";
 import { Host } from "./host.js";
 import { findBinary, type Launch } from "./process.js";
 import { Session } from "./session.js";
-import type { Store } from "./store.js";
 
 /** What an agent's `run` and `stream` can be given. */
 export interface AgentRunOptions<Output = unknown> extends RunOptions<Output> {

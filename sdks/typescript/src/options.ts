@@ -4,11 +4,11 @@ import type { Agent } from "./agent.js";
 import { type Fields, isObject } from "./codec.js";
 import { type Added, type ExtensionSource, loadExtensions } from "./extension.js";
 import { ConfigError } from "./generated/errors.js";
+import { type Store, storeCallback } from "./generated/store.js";
 import type * as types from "./generated/types.js";
 import { type HookMap, type PermissionFunction, registerHook, registerPermission } from "./hooks.js";
 import { type Host, Scope } from "./host.js";
 import { type Schema, toJsonSchema } from "./schema.js";
-import { type Store, storeCallback } from "./store.js";
 import { registerTool, type Tool } from "./tool.js";
 
 /** The options that programs give in a form of their own. */

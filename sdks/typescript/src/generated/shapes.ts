@@ -552,6 +552,8 @@ export const structs: Record<string, Row[]> = {
     ["idempotency_key", "idempotencyKey"],
     ["overrides", "overrides", "Options"],
     ["requires", "requires"],
+    ["synthetic", "synthetic"],
+    ["rewind_to", "rewindTo"],
     ["forked_to", "forkedTo"],
   ],
   RunStartedEntry: [
@@ -571,6 +573,8 @@ export const structs: Record<string, Row[]> = {
     ["outcome", "outcome"],
     ["reason", "reason"],
     ["request", "request", "PermissionRequest"],
+    ["subagent_session_id", "subagentSessionId"],
+    ["snapshot_of", "snapshotOf"],
     ["snapshot", "snapshot"],
   ],
   ResolvedEntry: [
@@ -588,7 +592,6 @@ export const structs: Record<string, Row[]> = {
     ["type", "type"],
     ["usage_by_model", "usageByModel", { map: "Usage" }],
     ["denials", "denials", { list: "Denial" }],
-    ["subagent_session_id", "subagentSessionId"],
   ],
   CompactionEntry: [
     ["type", "type"],

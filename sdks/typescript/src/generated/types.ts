@@ -1359,12 +1359,12 @@ export interface Receipt {
   seq: number;
 }
 
-/** Options that changed. Keys and callbacks are never stored. */
+/** The options changed. Keys and callbacks are never stored. */
 export interface SettingsEntry {
   type: "settings";
   /** Where they came from. */
   source: SettingsSource;
-  /** The changed options. */
+  /** For `agent`, all that are stored; for `set`, the changed ones. */
   options: Options;
   /** The guards and client tools that the session has from here on. */
   requires?: Strings | undefined;
@@ -1396,6 +1396,10 @@ export interface PromptEntry {
   overrides?: Options | undefined;
   /** The guards and client tools given with it. */
   requires?: string[] | undefined;
+  /** Whether it is a background subagent's report to the run. */
+  synthetic?: boolean | undefined;
+  /** For the strategy `rollback`, the `seq` to go back to. Such a prompt goes first. */
+  rewindTo?: number | undefined;
   /** The session that runs it instead, for the strategy `fork`. */
   forkedTo?: string | undefined;
 }
@@ -1431,6 +1435,10 @@ export interface DecisionEntry {
   reason: string;
   /** For `parked`, what is being asked. */
   request?: PermissionRequest | undefined;
+  /** For `task`, the session that does the work. */
+  subagentSessionId?: string | undefined;
+  /** The one file that `snapshot` holds. Absent: all. */
+  snapshotOf?: string | undefined;
   /** For `allowed`, the workspace just before. */
   snapshot?: string | undefined;
 }
@@ -1462,8 +1470,6 @@ export interface SpentEntry {
   usageByModel: Record<string, Usage>;
   /** The subagent's denials. */
   denials?: Denial[] | undefined;
-  /** The subagent's session. */
-  subagentSessionId?: string | undefined;
 }
 
 /** A summary stands in for the path before `keep_from`. */
