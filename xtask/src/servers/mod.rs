@@ -1,6 +1,7 @@
 //! `cargo xtask test servers`: tests against real servers, which each step installs and starts on loopback.
 
 mod llama;
+mod mcp;
 
 use std::io::{Read, Seek};
 use std::net::{TcpListener, TcpStream};
@@ -16,6 +17,8 @@ use crate::test::Part;
 pub const STEPS: &[Part] = &[
     // A small real model, over three wires.
     ("llama", &llama::run),
+    // Reference MCP servers, and the client scenarios of its conformance suite.
+    ("mcp", &mcp::run),
 ];
 
 pub fn free_port() -> Result<u16> {
