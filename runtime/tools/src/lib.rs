@@ -3,6 +3,7 @@
 //! The policy decides whether a call may run. The tools hold to the [`Workspace`] again as they touch the disk, so
 //! that nothing which changes between the decision and the call can lead them outside it.
 
+mod bash;
 mod fetch;
 mod files;
 mod input;
@@ -18,7 +19,7 @@ pub use skills::Skill;
 use snaffle_core::{Env, SandboxOptions, Tool, Workspace};
 
 /// The tools that [`builtin`] makes, in the order in which they are offered.
-pub const NAMES: &[&str] = &["read", "write", "edit", "ls", "grep", "find", "fetch", "todo", "skill"];
+pub const NAMES: &[&str] = &["read", "write", "edit", "bash", "ls", "grep", "find", "fetch", "todo", "skill"];
 
 /// Says whether a deny rule forbids reading a resolved path.
 pub type Hidden = Arc<dyn Fn(&Path) -> bool + Send + Sync>;
@@ -54,6 +55,7 @@ pub fn builtin(name: &str, settings: &Arc<Settings>) -> Option<Arc<dyn Tool>> {
         "read" => Arc::new(files::Read(settings)),
         "write" => Arc::new(files::Write(settings)),
         "edit" => Arc::new(files::Edit(settings)),
+        "bash" => Arc::new(bash::Bash(settings)),
         "ls" => Arc::new(search::Ls(settings)),
         "grep" => Arc::new(search::Grep(settings)),
         "find" => Arc::new(search::Find(settings)),

@@ -1,0 +1,82 @@
+//! What a session's commands share: the current folder, the sandbox and the background tasks.
+
+use std::{path::PathBuf, sync::Arc};
+
+use parking_lot::Mutex;
+use snaffle_core::{ToolContext, ToolError, Workspace};
+
+use super::job::Job;
+use crate::Settings;
+
+/// The most background tasks that a session runs at once.
+const MAX_TASKS: usize = 32;
+
+/// Lives in the session's scratch. Dropping it kills the tasks.
+#[derive(Default)]
+pub(super) struct Shell {
+    cwd: Mutex<Option<PathBuf>>,
+    tasks: Mutex<Vec<Arc<Job>>>,
+}
+
+/// Whether a sandbox that passed its self-test holds the commands.
+pub(super) fn is_sandboxed(_settings: &Settings) -> bool {
+    false
+}
+
+impl Shell {
+    /// Where the next command starts. The folder may have gone, or become a link, since the last one ended there.
+    pub fn cwd(&self, workspace: &Workspace) -> PathBuf {
+        let last = self.cwd.lock().clone().and_then(|folder| folder.canonicalize().ok());
+        last.filter(|folder| folder.is_dir() && (workspace.unbounded || workspace.contains(folder)))
+            .unwrap_or_else(|| workspace.root.clone())
+    }
+
+    /// Moves to where the job's shell ended. Gives a note for the model if the next command cannot start there.
+    pub fn follow_cd(&self, job: &Job, workspace: &Workspace) -> Option<String> {
+        let folder = job.last_folder()?;
+        *self.cwd.lock() = Some(folder.clone());
+        let next = self.cwd(workspace);
+        (next != folder).then(|| format!("The next command starts in {}.", next.display()))
+    }
+
+    pub async fn start(
+        &self,
+        text: &str,
+        settings: &Arc<Settings>,
+        context: &ToolContext,
+    ) -> Result<Arc<Job>, ToolError> {
+        let job = Job::start(text, self.cwd(&settings.workspace), &settings.env, context).await;
+        job.map(Arc::new).map_err(|error| ToolError::tell(format!("The command did not run: {error}")))
+    }
+
+    pub fn check_room(&self) -> Result<(), ToolError> {
+        if self.tasks.lock().iter().filter(|task| task.is_running()).count() >= MAX_TASKS {
+            return Err(ToolError::tell(format!("{MAX_TASKS} background tasks are running. Stop one first.")));
+        }
+        Ok(())
+    }
+
+    /// Makes the job a background task, and gives its id.
+    pub fn keep<'a>(&self, job: &'a Arc<Job>) -> Result<&'a str, ToolError> {
+        self.check_room()?;
+        job.move_to_background();
+        let mut tasks = self.tasks.lock();
+        // Ended tasks stay readable, but not without bound.
+        if tasks.len() >= 2 * MAX_TASKS
+            && let Some(oldest) = tasks.iter().position(|task| !task.is_running())
+        {
+            tasks.remove(oldest);
+        }
+        tasks.push(job.clone());
+        Ok(&job.id)
+    }
+
+    pub fn task(&self, id: &str) -> Result<Arc<Job>, ToolError> {
+        let tasks = self.tasks.lock();
+        tasks.iter().find(|task| task.id == id).cloned().ok_or_else(|| {
+            let running: Vec<_> = tasks.iter().filter(|task| task.is_running()).map(|task| task.id.as_str()).collect();
+            let running = if running.is_empty() { "none".into() } else { running.join(", ") };
+            ToolError::tell(format!("There is no such task. Tasks end when the session is closed. Running: {running}."))
+        })
+    }
+}
