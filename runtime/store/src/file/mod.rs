@@ -6,6 +6,7 @@
 //! <id>.data/blobs/       long strings, by hash
 //! <id>.data/output/      long tool output
 //! .locks                 one locked byte for each session that has a writer
+//! .sieve                 a cache that speeds up filtered listings
 //! ```
 
 mod blobs;
@@ -14,6 +15,7 @@ mod list;
 mod lock;
 mod log;
 mod row;
+mod sieve;
 mod sync;
 
 use std::{
@@ -112,6 +114,7 @@ impl SessionCatalog for FileStore {
         // The log goes last, so that a delete that was cut short still shows and can be repeated.
         blocking(move || {
             disk::remove_dir(&files.data())?;
+            sieve::forget(&files);
             disk::if_present(fs::remove_file(&files.log)).map(drop).map_err(failed("remove", &files.log))
         })
         .await

@@ -3,6 +3,7 @@
 use std::{
     fs::{self, File},
     io::{BufRead, BufReader, ErrorKind},
+    os::unix::fs::MetadataExt,
     time::{Duration, SystemTime, UNIX_EPOCH},
 };
 
@@ -12,6 +13,7 @@ use snaffle_core::{EntryBody, Error, Metadata, Result, SessionInfo};
 use super::{
     Files, blobs,
     format::{self, Header},
+    sieve,
 };
 use crate::{
     catalog::{self, TITLE_SEARCH},
@@ -44,6 +46,7 @@ pub(super) fn create(files: &Files, info: SessionInfo) -> Result<Option<SessionI
     let header = Header::of(info.clone()).encode()?;
     let made = disk::stage(&files.log, header.as_bytes()).and_then(|file| {
         file.as_file().set_modified(UNIX_EPOCH + Duration::from_millis(info.updated_at)).ok();
+        sieve::add(&files.folder, &[(sieve::key(&files.id, file.as_file().metadata()?.ino()), sieve::facts_of(&info))]);
         Ok(file.persist_noclobber(&files.log)?)
     });
     match made {

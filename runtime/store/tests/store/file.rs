@@ -3,7 +3,9 @@
 use std::{fs, os::unix::fs::PermissionsExt, path::PathBuf};
 
 use serde_json::json;
-use snaffle_core::{Block, Entry, ErrorCode, Image, Opaque, PromptEntry, SessionCatalog, SessionQuery};
+use snaffle_core::{
+    Block, Entry, ErrorCode, Image, Metadata, Opaque, PromptEntry, SessionCatalog, SessionInfo, SessionQuery,
+};
 use snaffle_store::FileStore;
 use tempfile::TempDir;
 
@@ -203,4 +205,34 @@ async fn two_stores_on_one_folder_share_its_locks() {
     let _log = writer(&store, "s").await;
     let other = FileStore::new(dir.path().join("."));
     assert_eq!(other.log("s").lock().await.unwrap_err().code, ErrorCode::SessionBusy);
+}
+
+#[tokio::test]
+async fn the_listing_cache_never_hides_a_session() {
+    let dir = tempfile::tempdir().unwrap();
+    let (store, sieve) = (FileStore::new(dir.path()), dir.path().join(".sieve"));
+    let tagged = |value| Metadata::from_iter([("tag".to_owned(), value)]);
+    let listed = async |value| {
+        let page = store.list(&SessionQuery { metadata: tagged(value), ..Default::default() }).await.unwrap();
+        page.sessions.into_iter().map(|info| info.id).collect::<Vec<_>>()
+    };
+    for (id, value) in [("reused", json!("old")), ("object", json!({"a": 1, "b": 2})), ("edited", json!("before"))] {
+        store.create(SessionInfo { metadata: tagged(value), ..row(id) }).await.unwrap();
+    }
+    store.delete("reused").await.unwrap();
+    store.create(SessionInfo { metadata: tagged(json!("new")), ..row("reused") }).await.unwrap();
+    let (edited, saved) = (dir.path().join("edited.jsonl"), dir.path().join("saved"));
+    fs::write(&saved, fs::read_to_string(&edited).unwrap().replace("before", "after")).unwrap();
+    fs::rename(saved, edited).unwrap();
+
+    let whole = fs::read(&sieve).unwrap();
+    let torn = (1..32).map(|cut| [&whole[..32 + cut], &whole[64..]].concat());
+    for bytes in torn.chain([whole.clone(), whole[..whole.len() - 32].to_vec(), Vec::new(), vec![0; 64_000]]) {
+        fs::write(&sieve, bytes).unwrap();
+        assert_eq!(listed(json!("new")).await, ["reused"]);
+        assert_eq!(listed(json!({"b": 2, "a": 1})).await, ["object"]);
+        assert_eq!(listed(json!("after")).await, ["edited"]);
+        assert_eq!(listed(json!("old")).await, [""; 0]);
+    }
+    assert_eq!(sieve.metadata().unwrap().len(), 3 * 32, "it is rebuilt, with one record a session");
 }
