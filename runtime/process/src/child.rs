@@ -1,16 +1,18 @@
 //! The runtime's handle on a supervised program.
 
-use std::{io, os::unix::process::ExitStatusExt, process::ExitStatus};
+use std::{fmt, io, os::unix::process::ExitStatusExt, process::ExitStatus, sync::Arc};
 
 use tokio::{
     io::{AsyncBufReadExt, AsyncWriteExt, BufReader, Lines},
     net::{UnixStream, unix::pipe},
 };
 
-use crate::wire::{self, Plan, Report};
+use crate::{
+    sandbox::{Sandbox, guard::Baseline},
+    wire::{self, Plan, Report},
+};
 
 /// A running program. Dropping it kills the program and everything that it started.
-#[derive(Debug)]
 pub struct Child {
     /// Its stdin, if piped.
     pub stdin: Option<pipe::Sender>,
@@ -21,8 +23,18 @@ pub struct Child {
     reports: Lines<BufReader<UnixStream>>,
     status: Option<ExitStatus>,
     ended: bool,
+    undone: Vec<String>,
+    /// Both must last as long as the program may run.
+    _sandbox: Option<Arc<Sandbox>>,
+    baseline: Option<Arc<Baseline>>,
     /// Tokio reaps it after the drop.
     _supervisor: tokio::process::Child,
+}
+
+impl fmt::Debug for Child {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Child").field("status", &self.status).field("ended", &self.ended).finish_non_exhaustive()
+    }
 }
 
 impl Child {
@@ -30,11 +42,12 @@ impl Child {
     pub(crate) async fn start(
         supervisor: tokio::process::Child,
         socket: std::os::unix::net::UnixStream,
-        plan: &Plan,
+        plan: Plan,
+        sandbox: Option<Arc<Sandbox>>,
     ) -> io::Result<Self> {
         socket.set_nonblocking(true)?;
         let mut socket = UnixStream::from_std(socket)?;
-        socket.write_all(&wire::line(plan)?).await?;
+        socket.write_all(&wire::line(&plan)?).await?;
         let mut child = Self {
             stdin: None,
             stdout: None,
@@ -42,6 +55,9 @@ impl Child {
             reports: BufReader::with_capacity(256, socket).lines(),
             status: None,
             ended: false,
+            undone: Vec::new(),
+            _sandbox: sandbox,
+            baseline: plan.jail.map(|jail| jail.baseline),
             _supervisor: supervisor,
         };
         child.take_report().await?;
@@ -70,6 +86,11 @@ impl Child {
         self.wait_for_tree().await;
     }
 
+    /// A sentence on each change to a protected file that the sandbox has undone since the last call.
+    pub fn take_undone(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.undone)
+    }
+
     async fn take_report(&mut self) -> io::Result<()> {
         let line = self.reports.next_line().await?.ok_or_else(|| io::Error::other("its supervisor was killed"))?;
         match serde_json::from_str(&line)? {
@@ -78,8 +99,10 @@ impl Child {
                 return Err(io::Error::new(kind, message));
             }
             Report::Started => {}
+            Report::Undone(sentence) if self.undone.contains(&sentence) => {}
+            Report::Undone(sentence) => self.undone.push(sentence),
             Report::Exited(status) => self.status = Some(ExitStatus::from_raw(status)),
-            Report::Ended => self.ended = true,
+            Report::Ended => (self.ended, self.baseline) = (true, None),
         }
         Ok(())
     }

@@ -10,13 +10,16 @@ use std::{
         unix::net::UnixStream,
     },
     path::PathBuf,
+    sync::Arc,
 };
 
 use snaffle_core::Env;
 use tokio::net::unix::pipe;
 
 use crate::{
-    Child, command_env, startup,
+    Child, command_env,
+    sandbox::Sandbox,
+    startup,
     wire::{self, Plan},
 };
 
@@ -62,6 +65,7 @@ pub struct Command {
     stdout: Stdio,
     stderr: Stdio,
     extra: Option<OwnedFd>,
+    sandbox: Option<Arc<Sandbox>>,
 }
 
 impl Command {
@@ -108,6 +112,11 @@ impl Command {
         Self { extra: Some(descriptor), ..self }
     }
 
+    /// Runs it in a sandbox.
+    pub fn sandbox(self, sandbox: impl Into<Option<Arc<Sandbox>>>) -> Self {
+        Self { sandbox: sandbox.into(), ..self }
+    }
+
     /// Starts it, and returns once it is running. An error names the program.
     pub async fn spawn(self) -> io::Result<Child> {
         let program = self.plan.program.display().to_string();
@@ -115,7 +124,13 @@ impl Command {
     }
 
     async fn start(self) -> io::Result<Child> {
-        let Self { mut plan, env, stdin, stdout, stderr, extra } = self;
+        let Self { mut plan, mut env, stdin, stdout, stderr, extra, sandbox } = self;
+        // Held until the program runs, so that two first commands do not get a network each.
+        let mut namespaces = None;
+        if let Some(sandbox) = &sandbox {
+            namespaces = Some(sandbox.namespaces.lock().await);
+            sandbox.enclose(&mut plan, &mut env)?;
+        }
         plan.file_limit = startup::first_file_limit()?;
         plan.env = env.into_iter().collect();
         plan.has_extra = extra.is_some();
@@ -123,12 +138,18 @@ impl Command {
         let (stdin, our_stdin) = stdin.open(io::stdin(), true)?;
         let (stdout, our_stdout) = stdout.open(io::stdout(), false)?;
         let (stderr, our_stderr) = stderr.open(io::stderr(), false)?;
-        let descriptors: Vec<_> = [&stdin, &stdout, &stderr].into_iter().chain(&extra).map(AsFd::as_fd).collect();
+        let shared = namespaces.iter().flat_map(|namespaces| namespaces.iter());
+        let descriptors: Vec<_> =
+            [&stdin, &stdout, &stderr].into_iter().chain(&extra).chain(shared).map(AsFd::as_fd).collect();
 
         let (socket, their_socket) = UnixStream::pair()?;
         let supervisor = spawn_supervisor(their_socket)?;
         wire::send_descriptors(&socket, &descriptors)?;
-        let mut child = Child::start(supervisor, socket, &plan).await?;
+        let pid = supervisor.id();
+        let mut child = Child::start(supervisor, socket, plan, sandbox.clone()).await?;
+        if let (Some(sandbox), Some(mut namespaces)) = (&sandbox, namespaces.filter(|held| held.is_empty())) {
+            *namespaces = sandbox.namespaces_of(pid)?;
+        }
         child.stdin = our_stdin.map(pipe::Sender::from_owned_fd).transpose()?;
         child.stdout = our_stdout.map(pipe::Receiver::from_owned_fd).transpose()?;
         child.stderr = our_stderr.map(pipe::Receiver::from_owned_fd).transpose()?;

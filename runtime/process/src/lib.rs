@@ -9,6 +9,7 @@
 mod child;
 mod command;
 mod environment;
+pub mod sandbox;
 mod startup;
 mod supervisor;
 mod tree;

@@ -9,6 +9,7 @@ use std::{
         unix::{net::UnixStream, process::CommandExt},
     },
     sync::atomic::{AtomicBool, AtomicI32, Ordering},
+    time::Instant,
 };
 
 use rustix::{
@@ -17,13 +18,18 @@ use rustix::{
 };
 
 use crate::{
-    EXTRA_FD, startup,
+    EXTRA_FD,
+    sandbox::guard::Guard,
+    startup,
     tree::{self, Tree},
     wire::{self, Plan, Report},
 };
 
 /// How long to wait between rounds of killing, when no child's death ends the wait sooner.
 const KILL_ROUND: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
+
+/// How often protected files are checked while a program runs.
+const GUARD_ROUND: Timespec = Timespec { tv_sec: 1, tv_nsec: 0 };
 
 /// The pipe by which a signal wakes the loop.
 static WAKE: AtomicI32 = AtomicI32::new(-1);
@@ -34,14 +40,14 @@ pub(crate) fn main() -> ! {
     // SAFETY: the runtime gave this process the socket as its stdin, which nothing else here uses.
     let socket = unsafe { UnixStream::from_raw_fd(0) };
     match start(&socket) {
-        Ok((tree, signals)) => supervise(&socket, tree, &signals),
+        Ok((tree, guard, signals)) => supervise(&socket, tree, &guard, &signals),
         Err(error) => report(&socket, &Report::Failed { errno: error.raw_os_error(), message: error.to_string() }),
     }
     // SAFETY: `_exit` is always safe to call. It skips the exit handlers of a program whose `main` never ran.
     unsafe { libc::_exit(0) }
 }
 
-fn start(socket: &UnixStream) -> io::Result<(Tree, PipeReader)> {
+fn start(socket: &UnixStream) -> io::Result<(Tree, Guard, PipeReader)> {
     // A session of its own: a signal to the runtime's group misses it, and the program has no terminal to type into.
     rustix::process::setsid()?;
     tree::close_inherited_descriptors();
@@ -56,6 +62,11 @@ fn start(socket: &UnixStream) -> io::Result<(Tree, PipeReader)> {
     command.stdin(next()?).stdout(next()?).stderr(next()?);
     let extra = plan.has_extra.then(next).transpose()?;
 
+    let guard = plan.jail.as_ref().map(|jail| Guard::new(jail.baseline.clone())).transpose()?.unwrap_or_default();
+    #[cfg(target_os = "linux")]
+    if let Some(jail) = &plan.jail {
+        crate::sandbox::linux::enter(jail, &descriptors.collect::<Vec<_>>())?;
+    }
     if let Some(cwd) = &plan.cwd {
         std::env::set_current_dir(cwd)
             .map_err(|error| io::Error::other(format!("cannot enter {}: {error}", cwd.display())))?;
@@ -64,8 +75,12 @@ fn start(socket: &UnixStream) -> io::Result<(Tree, PipeReader)> {
     tree::adopt_orphans()?;
     // SAFETY: this process has one thread, so the forked child may do anything.
     unsafe { command.pre_exec(move || prepare_program(extra.as_ref(), plan.file_limit)) };
-    let program = Pid::from_child(&command.spawn()?);
-    Ok((Tree::new(program), signals))
+    let program = match plan.jail {
+        #[cfg(target_os = "linux")]
+        Some(jail) => crate::sandbox::linux::spawn(command, jail)?,
+        _ => command.spawn()?,
+    };
+    Ok((Tree::new(Pid::from_child(&program)), guard, signals))
 }
 
 fn prepare_program(extra: Option<&OwnedFd>, file_limit: Option<u64>) -> io::Result<()> {
@@ -77,11 +92,16 @@ fn prepare_program(extra: Option<&OwnedFd>, file_limit: Option<u64>) -> io::Resu
     tree::die_with_parent()
 }
 
-fn supervise(mut socket: &UnixStream, mut tree: Tree, mut signals: &PipeReader) {
+fn supervise(mut socket: &UnixStream, mut tree: Tree, guard: &Guard, mut signals: &PipeReader) {
     report(socket, &Report::Started);
-    let mut killing = false;
+    let (mut killing, mut checked) = (false, Instant::now());
     loop {
-        if let Some(status) = tree.reap() {
+        let status = tree.reap();
+        if status.is_some() || tree.is_empty() || checked.elapsed().as_secs() >= GUARD_ROUND.tv_sec.unsigned_abs() {
+            checked = Instant::now();
+            guard.restore().into_iter().for_each(|sentence| report(socket, &Report::Undone(sentence)));
+        }
+        if let Some(status) = status {
             report(socket, &Report::Exited(status));
         }
         if tree.is_empty() {
@@ -93,7 +113,11 @@ fn supervise(mut socket: &UnixStream, mut tree: Tree, mut signals: &PipeReader) 
         }
         let mut watched = [PollFd::new(signals, PollFlags::IN), PollFd::new(socket, PollFlags::IN)];
         // An error is an interruption by a signal, which the next round deals with.
-        let _ = if killing { poll(&mut watched[..1], Some(&KILL_ROUND)) } else { poll(&mut watched, None) };
+        let _ = if killing {
+            poll(&mut watched[..1], Some(&KILL_ROUND))
+        } else {
+            poll(&mut watched, guard.is_needed().then_some(&GUARD_ROUND))
+        };
         killing |= !watched[1].revents().is_empty();
         let _ = signals.read(&mut [0; 256]);
     }

@@ -46,6 +46,11 @@ impl Tree {
 
     /// One round of killing. The children of the killed become ours, and are found in the next.
     pub fn kill(&self) {
+        if rustix::process::getpid().is_init() {
+            // SAFETY: it takes only numbers. A supervisor is process 1 only in a namespace that holds just its tree.
+            unsafe { libc::kill(-1, libc::SIGKILL) };
+            return;
+        }
         let victims = victims();
         // Once the program is reaped, its id could name a stranger's group.
         if !self.exited || !cfg!(target_os = "linux") {

@@ -16,6 +16,8 @@ use rustix::net::{
 };
 use serde::{Deserialize, Serialize};
 
+use crate::sandbox::Jail;
+
 /// Room for stdin, stdout, stderr, the extra descriptor and two namespaces.
 const DESCRIPTOR_SPACE: usize = rustix::cmsg_space!(ScmRights(6));
 
@@ -27,8 +29,9 @@ pub(crate) struct Plan {
     pub env: Vec<(OsString, OsString)>,
     pub cwd: Option<PathBuf>,
     pub file_limit: Option<u64>,
-    /// Whether the descriptor after stderr is for [`crate::EXTRA_FD`].
+    /// Whether the descriptor after stderr is for [`crate::EXTRA_FD`]. The rest are namespaces to join.
     pub has_extra: bool,
+    pub jail: Option<Jail>,
 }
 
 /// What has happened, in this order.
@@ -38,6 +41,8 @@ pub(crate) enum Report {
     Failed { errno: Option<i32>, message: String },
     /// The program is running.
     Started,
+    /// A change to a protected file was undone. This can come at any time before the end.
+    Undone(String),
     /// The program has exited, with this raw wait status.
     Exited(i32),
     /// No process of its tree is left.

@@ -6,13 +6,13 @@ use std::{
     io::{self, PipeReader},
     os::unix::{ffi::OsStrExt, fs::FileExt, process::ExitStatusExt},
     path::PathBuf,
-    sync::Arc,
+    sync::{Arc, Weak},
     time::Duration,
 };
 
 use parking_lot::Mutex;
 use snaffle_core::{CancellationToken, Env, ToolContext};
-use snaffle_process::{Child, Command, EXTRA_FD, Stdio};
+use snaffle_process::{Child, Command, EXTRA_FD, Stdio, sandbox::Sandbox};
 use tokio::{io::AsyncReadExt, net::unix::pipe, sync::watch, time::timeout};
 
 use super::output::{Excerpt, Output};
@@ -40,10 +40,17 @@ pub(super) struct Job {
     /// A nameless file that holds the command, after which the shell writes the folder that it ends in.
     exchange: File,
     command_length: u64,
+    sandbox: Weak<Sandbox>,
 }
 
 impl Job {
-    pub async fn start(text: &str, cwd: PathBuf, env: &Env, context: &ToolContext) -> io::Result<Self> {
+    pub async fn start(
+        text: &str,
+        cwd: PathBuf,
+        env: &Env,
+        sandbox: Option<Arc<Sandbox>>,
+        context: &ToolContext,
+    ) -> io::Result<Self> {
         // In argv the command would be limited in size, shown to other users, and matched by its own `pkill -f`.
         let command = [text.as_bytes(), b"\0"].concat();
         let exchange = tempfile::tempfile()?;
@@ -62,6 +69,7 @@ impl Job {
             .stdout(Stdio::Fd(writer.try_clone()?.into()))
             .stderr(Stdio::Fd(writer.into()))
             .extra(exchange.try_clone()?.into())
+            .sandbox(sandbox.clone())
             .spawn()
             .await?;
 
@@ -72,7 +80,8 @@ impl Job {
         let (sender, state) = watch::channel(State::default());
         let pump = Pump::new(reader, output.clone())?;
         tokio::spawn(attend(child, pump, sender, kill.clone(), context.scratch.pin()));
-        Ok(Self { id, output, state, kill, exchange, command_length: command.len() as u64 })
+        let sandbox = sandbox.as_ref().map(Arc::downgrade).unwrap_or_default();
+        Ok(Self { id, output, state, kill, exchange, sandbox, command_length: command.len() as u64 })
     }
 
     /// Waits for the shell to exit.
@@ -106,7 +115,9 @@ impl Job {
 
     /// The output since the last call.
     pub fn take_output(&self) -> Excerpt {
-        self.output.lock().take()
+        let mut excerpt = self.output.lock().take();
+        excerpt.notes.extend(self.sandbox.upgrade().and_then(|sandbox| sandbox.explain(&excerpt.text)));
+        excerpt
     }
 
     /// The folder that the shell ended in, unless `exec`, a signal or another trap kept it from saying.
@@ -129,6 +140,7 @@ async fn attend(mut child: Child, mut pump: Pump, state: watch::Sender<State>, k
         let exit_code = pump.during(exit_code_of(&mut child)).await;
         if pump.during(timeout(GRACE, child.wait_for_tree())).await.is_err() {
             pump.take_waiting();
+            pump.output.lock().add_notes(child.take_undone());
             state.send_replace(State { exit_code: Some(exit_code), ended: false });
             pump.during(child.wait_for_tree()).await;
         }
@@ -138,8 +150,9 @@ async fn attend(mut child: Child, mut pump: Pump, state: watch::Sender<State>, k
     }
     let _ = timeout(LAST_OUTPUT, pump.to_end()).await;
     let exit_code = exit_code_of(&mut child).await;
+    pump.output.lock().add_notes(child.take_undone());
     pump.output.lock().finish();
-    drop(pin);
+    drop((child, pin));
     state.send_replace(State { exit_code: Some(exit_code), ended: true });
 }
 

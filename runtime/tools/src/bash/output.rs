@@ -63,6 +63,10 @@ impl Output {
         self.decode(bytes, false);
     }
 
+    pub fn add_notes(&mut self, notes: Vec<String>) {
+        self.notes.extend(notes);
+    }
+
     pub fn finish(&mut self) {
         self.decode(&[], true);
         (self.decoder, self.live) = (None, None);

@@ -4,6 +4,7 @@ use std::{path::PathBuf, sync::Arc};
 
 use parking_lot::Mutex;
 use snaffle_core::{ToolContext, ToolError, Workspace};
+use snaffle_process::sandbox::{Sandbox, SandboxTier, support};
 
 use super::job::Job;
 use crate::Settings;
@@ -16,11 +17,13 @@ const MAX_TASKS: usize = 32;
 pub(super) struct Shell {
     cwd: Mutex<Option<PathBuf>>,
     tasks: Mutex<Vec<Arc<Job>>>,
+    /// The sandbox, and the settings that it was made for.
+    sandbox: tokio::sync::Mutex<Option<(Arc<Settings>, Arc<Sandbox>)>>,
 }
 
 /// Whether a sandbox that passed its self-test holds the commands.
-pub(super) fn is_sandboxed(_settings: &Settings) -> bool {
-    false
+pub(super) fn is_sandboxed(settings: &Settings) -> bool {
+    settings.sandbox.is_some() && support(&settings.env).tier != SandboxTier::None
 }
 
 impl Shell {
@@ -45,8 +48,29 @@ impl Shell {
         settings: &Arc<Settings>,
         context: &ToolContext,
     ) -> Result<Arc<Job>, ToolError> {
-        let job = Job::start(text, self.cwd(&settings.workspace), &settings.env, context).await;
+        let sandbox = self.sandbox(settings).await?;
+        let job = Job::start(text, self.cwd(&settings.workspace), &settings.env, sandbox, context).await;
         job.map(Arc::new).map_err(|error| ToolError::tell(format!("The command did not run: {error}")))
+    }
+
+    /// The sandbox for these settings, which a call's options may have changed since the last command.
+    async fn sandbox(&self, settings: &Arc<Settings>) -> Result<Option<Arc<Sandbox>>, ToolError> {
+        let Some(options) = &settings.sandbox else { return Ok(None) };
+        let mut slot = self.sandbox.lock().await;
+        let fits = |old: &Settings| {
+            (&old.workspace, &old.env, &old.sandbox) == (&settings.workspace, &settings.env, &settings.sandbox)
+        };
+        if !slot.as_ref().is_some_and(|(old, _)| fits(old)) {
+            let (settings, options) = (settings.clone(), options.clone());
+            *slot = crate::blocking(move || match Sandbox::new(settings.workspace.clone(), &options, &settings.env) {
+                Ok(sandbox) => Ok(sandbox.map(|sandbox| (settings, Arc::new(sandbox)))),
+                Err(error) => {
+                    Err(ToolError::tell(format!("The command did not run: cannot make its sandbox: {error}")))
+                }
+            })
+            .await?;
+        }
+        Ok(slot.as_ref().map(|(_, sandbox)| sandbox.clone()))
     }
 
     pub fn check_room(&self) -> Result<(), ToolError> {

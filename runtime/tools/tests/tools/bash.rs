@@ -181,6 +181,26 @@ async fn a_flood_does_not_fill_the_disk() {
     assert_eq!(fs::metadata(reply.full_output_path.unwrap()).unwrap().len(), 64 << 20);
 }
 
+#[tokio::test]
+async fn sandboxed_is_true_only_if_a_sandbox_holds_the_command() {
+    for (tier, expected) in [("full", true), ("reduced", true), ("none", false)] {
+        let cache = TempDir::new().unwrap();
+        let session = Session::with(|settings| {
+            let variables = [("SNAFFLE_SANDBOX_TIER", tier), ("XDG_CACHE_HOME", cache.path().to_str().unwrap())];
+            settings.env = snaffle_core::Env::new(variables.map(|(name, value)| (name.into(), value.into())).into());
+            settings.sandbox = Some(Default::default());
+        });
+        let access = session.bash.access(&json!({"command": "ls"}), &session.context).unwrap();
+        assert!(matches!(access, Access::Command { sandboxed, .. } if sandboxed == expected));
+        let text = session.run("touch ../outside snaffle.toml; mkdir inner; cd inner").await;
+        for name in ["../outside", "snaffle.toml"] {
+            assert_eq!(session.root.join(name).exists(), !expected, "{tier}");
+        }
+        assert_eq!(text.contains("`sandbox.write`") && text.contains("snaffle.toml is protected"), expected, "{text}");
+        assert!(session.run("pwd").await.ends_with("/inner"));
+    }
+}
+
 #[test]
 fn bad_arguments_go_back_to_the_model() {
     let session = Session::new();
