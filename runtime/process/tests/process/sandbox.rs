@@ -106,6 +106,8 @@ everywhere! {
         ] {
             assert!(sandbox.fails(script).await.contains("The sandbox may have blocked this"), "{script}");
         }
+        let (made, said) = sandbox.run("touch new").await;
+        assert!(if m.tier == SandboxTier::Full { made } else { said.contains("move it out of the workspace") }, "{said}");
         sandbox.run("echo x > state/later.toml").await;
         assert!(!m.path("home/work/state/later.toml").exists());
     }
@@ -240,7 +242,7 @@ everywhere! {
 
         fs::remove_dir(m.path("home/work")).unwrap();
         m.workspace.root = m.path("home");
-        m.sandbox().passes("touch file").await;
+        m.sandbox().passes("touch other/file").await;
         assert!(!fs::exists(cache).unwrap());
     }
 
