@@ -2,6 +2,7 @@
 
 mod llama;
 mod mcp;
+mod sandbox;
 
 use std::io::{Read, Seek};
 use std::net::{TcpListener, TcpStream};
@@ -19,6 +20,8 @@ pub const STEPS: &[Part] = &[
     ("llama", &llama::run),
     // Reference MCP servers, and the client scenarios of its conformance suite.
     ("mcp", &mcp::run),
+    // pytest, npm, cargo, go, pip and git in the sandbox.
+    ("sandbox", &sandbox::run),
 ];
 
 pub fn free_port() -> Result<u16> {

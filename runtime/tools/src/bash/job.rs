@@ -148,7 +148,7 @@ async fn attend(mut child: Child, mut pump: Pump, state: watch::Sender<State>, k
     if kill.run_until_cancelled(run).await.is_none() {
         child.kill().await;
     }
-    let _ = timeout(LAST_OUTPUT, pump.to_end()).await;
+    let _ = timeout(LAST_OUTPUT, pump.drain()).await;
     let exit_code = exit_code_of(&mut child).await;
     pump.output.lock().add_notes(child.take_undone());
     pump.output.lock().finish();
@@ -174,7 +174,7 @@ impl Pump {
         Ok(Self { pipe: pipe::Receiver::from_owned_fd(pipe.into())?, buffer: Vec::with_capacity(READ_SIZE), output })
     }
 
-    async fn to_end(&mut self) {
+    async fn drain(&mut self) {
         while self.pipe.read_buf(&mut self.buffer).await.is_ok_and(|length| length > 0) {
             self.pass_on();
         }
@@ -186,7 +186,7 @@ impl Pump {
         tokio::select! {
             biased;
             result = &mut work => result,
-            () = self.to_end() => work.await,
+            () = self.drain() => work.await,
         }
     }
 
