@@ -2,11 +2,14 @@
 
 use serde_json::Value;
 use snaffle_core::{
-    Access, Decision, DecisionEntry, HookAnswer, HookName, Outcome, PermissionDefault, PermissionRequest, Result,
-    Ruling, Tier, ToolCall, ToolCallHook, ToolError, Verdict, did_you_mean, new_id,
+    Access, Decision, DecisionEntry, HookAnswer, HookName, Notice, Outcome, PermissionDefault, PermissionRequest,
+    Result, Ruling, Tier, ToolCall, ToolCallHook, ToolError, Verdict, did_you_mean, new_id,
 };
 
 use crate::{conversation::OpenCall, files, hooks::hook, run::Run, subagent::TaskInput};
+
+const NO_SANDBOX: &str = "No sandbox works here, so commands that could change anything need approval. \
+    `snaffle doctor` says why and how to get one; or pass on_permission, or an allow rule such as bash(npm test *).";
 
 /// What was decided about a call.
 pub(crate) struct Judgement {
@@ -51,6 +54,13 @@ impl Run {
             case = self.examine(call, input.clone())?;
         }
 
+        if case.verdict.ruling == Ruling::Denied && matches!(case.access, Access::Command { sandboxed: false, .. }) {
+            self.scope.session.notice(Notice {
+                code: "no_sandbox".into(),
+                message: NO_SANDBOX.into(),
+                ..Notice::default()
+            });
+        }
         let (outcome, reason) = self.conclude(&case.verdict, answer);
         let mut entry = DecisionEntry {
             call_id: call.id.clone(),

@@ -101,17 +101,19 @@ impl Session {
         to: &str,
         before: bool,
         files: bool,
-        snapshots: &dyn Snapshots,
+        snapshots: Option<&dyn Snapshots>,
     ) -> Result<Vec<PathBuf>> {
         let mut writer = self.write_idle("roll back").await?;
         let target = self.locate(to, before)?;
         let crashed = self.state().history.run.as_ref().is_some_and(|run| !run.parked);
         if crashed {
-            writer.abandon_open_run(Some(snapshots)).await?;
+            writer.abandon_open_run(snapshots).await?;
         }
         let changes = if files { changes_since(&self.state().history, target)? } else { Vec::new() };
         let (mut restored, mut bodies) = (Vec::new(), vec![RollbackEntry {}.into()]);
         if !changes.is_empty() {
+            let snapshots =
+                snapshots.ok_or_else(|| Error::new(ErrorCode::RollbackRefused, "there are no snapshots"))?;
             let (paths, FileChange { before, after }) = snapshots.undo(&changes).await?;
             bodies.push(FilesEntry { before: Some(before), after: Some(after), unrecorded: None }.into());
             restored = paths;

@@ -1,0 +1,147 @@
+//! Delivering a subscription's events no faster than the client takes them.
+
+use std::sync::{
+    Arc,
+    atomic::{AtomicUsize, Ordering::Relaxed},
+};
+
+use snaffle_agent::{Feed, Subscription};
+use snaffle_core::{CancellationToken, Error, Event, EventDeliverParams, Result};
+use tokio::sync::Semaphore;
+
+use crate::{Host, Service};
+
+/// An acknowledgement is asked for after this many events.
+const EVENTS_PER_ACK: usize = 64;
+
+pub(crate) struct Outlet {
+    id: u64,
+    host: Arc<dyn Host>,
+    /// One permit for each batch that may still ask for an acknowledgement.
+    window: Semaphore,
+    since_ack: AtomicUsize,
+    feed: Arc<Feed>,
+    pub ended: CancellationToken,
+}
+
+impl Outlet {
+    /// Waits until the client has room. Meanwhile events wait, and merge, in their feed.
+    async fn ready(&self) {
+        drop(self.window.acquire().await);
+    }
+
+    fn send(&self, events: Vec<Event>) {
+        let ack = self.since_ack.fetch_add(events.len(), Relaxed) + events.len() >= EVENTS_PER_ACK;
+        if ack {
+            self.since_ack.store(0, Relaxed);
+            self.window.forget_permits(1);
+        }
+        self.host.deliver(EventDeliverParams {
+            subscription: self.id,
+            events,
+            ack: ack.then_some(true),
+            ..Default::default()
+        });
+    }
+
+    pub fn acknowledge(&self) {
+        if self.window.available_permits() < 2 {
+            self.window.add_permits(1);
+        }
+    }
+
+    /// Delivers the outlet's feed until that is closed or the client unsubscribes.
+    async fn pump(&self) {
+        let all = async {
+            loop {
+                self.ready().await;
+                let Some(events) = self.feed.next().await else { break };
+                self.send(events);
+            }
+        };
+        self.ended.run_until_cancelled(all).await;
+        self.feed.close();
+    }
+}
+
+impl Service {
+    fn outlet(&self, id: u64) -> Result<Arc<Outlet>> {
+        let mut outlets = self.outlets.lock();
+        if outlets.contains_key(&id) {
+            return Err(Error::invalid(format!("the subscription id {id} is in use")));
+        }
+        let outlet = Arc::new(Outlet {
+            id,
+            host: self.host.clone(),
+            window: Semaphore::new(2),
+            since_ack: AtomicUsize::new(0),
+            feed: Arc::default(),
+            ended: CancellationToken::new(),
+        });
+        outlets.insert(id, outlet.clone());
+        Ok(outlet)
+    }
+
+    /// Does `work` while delivering the events that it feeds, all of them before its result.
+    pub(crate) async fn streaming<T, Work: Future<Output = Result<T>>>(
+        &self,
+        subscription: Option<u64>,
+        cancel: &CancellationToken,
+        work: impl FnOnce(Option<Arc<Feed>>) -> Work,
+    ) -> Result<T> {
+        let outlet = subscription.map(|id| self.outlet(id)).transpose()?;
+        let work = work(outlet.as_ref().map(|outlet| outlet.feed.clone()));
+        let Some(outlet) = outlet else { return work.await };
+        let work = async {
+            let result = work.await;
+            outlet.feed.close();
+            result
+        };
+        // A client that has cancelled may never acknowledge again.
+        let (result, _) = tokio::join!(work, cancel.run_until_cancelled(outlet.pump()));
+        let rest = outlet.feed.take();
+        if !rest.is_empty() && !outlet.ended.is_cancelled() {
+            outlet.send(rest);
+        }
+        self.outlets.lock().remove(&outlet.id);
+        result
+    }
+
+    /// Delivers a session's events until it is closed or the client unsubscribes.
+    pub(crate) fn follow(self: &Arc<Self>, id: u64, mut subscription: Subscription) -> Result<()> {
+        let (service, outlet) = (self.clone(), self.outlet(id)?);
+        tokio::spawn(async move {
+            let all = async {
+                loop {
+                    outlet.ready().await;
+                    match subscription.next().await {
+                        Ok(Some(events)) => outlet.send(events),
+                        end => break end.err().map(Into::into),
+                    }
+                }
+            };
+            if let Some(error) = outlet.ended.run_until_cancelled(all).await {
+                outlet.host.deliver(EventDeliverParams {
+                    subscription: id,
+                    done: Some(true),
+                    error,
+                    ..Default::default()
+                });
+            }
+            service.outlets.lock().remove(&id);
+        });
+        Ok(())
+    }
+
+    /// The feed of an extension's watcher, which lasts until the client unsubscribes.
+    pub(crate) fn watcher(self: &Arc<Self>, id: u64) -> Option<Arc<Feed>> {
+        if let Ok(outlet) = self.outlet(id) {
+            let service = self.clone();
+            tokio::spawn(async move {
+                outlet.pump().await;
+                service.outlets.lock().remove(&id);
+            });
+        }
+        self.outlets.lock().get(&id).map(|outlet| outlet.feed.clone())
+    }
+}

@@ -1,0 +1,102 @@
+//! What all the sessions of a process share. Nothing here does any work until it is used.
+
+use std::{
+    collections::{HashMap, hash_map::Entry},
+    path::PathBuf,
+    sync::Arc,
+};
+
+use parking_lot::Mutex;
+use snaffle_agent::Sessions;
+use snaffle_core::{Env, Error, Options, Result, StoreKind};
+use snaffle_credentials::Logins;
+use snaffle_mcp::McpPool;
+use snaffle_providers::Providers;
+use snaffle_store::{FileStore, HostStore, MemoryStore};
+
+use crate::Host;
+
+/// Connections, stores and open sessions. Make one for each process.
+#[derive(Clone)]
+pub struct Runtime {
+    pub(crate) providers: Providers,
+    pub(crate) logins: Arc<Logins>,
+    pub(crate) mcp: Arc<McpPool>,
+    stores: Arc<Mutex<HashMap<StoreKey, Store>>>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum StoreKey {
+    File(PathBuf),
+    Memory,
+    Host(String),
+}
+
+/// A store and its open sessions.
+#[derive(Clone)]
+pub(crate) struct Store {
+    pub sessions: Sessions,
+    /// Where its snapshots and long output are kept.
+    pub folder: PathBuf,
+    pub host: Option<Arc<HostStore>>,
+}
+
+impl Default for Runtime {
+    fn default() -> Self {
+        Self { providers: Providers::new(), logins: Arc::default(), mcp: Arc::default(), stores: Arc::default() }
+    }
+}
+
+impl Runtime {
+    /// Interrupts every run, and lets go of every session.
+    pub async fn close_sessions(&self) {
+        let stores: Vec<_> = self.stores.lock().values().cloned().collect();
+        futures_util::future::join_all(stores.iter().map(|store| store.sessions.close_all())).await;
+    }
+
+    /// Closes every session and MCP server, and removes temporary files.
+    pub async fn shutdown(&self) {
+        tokio::join!(self.close_sessions(), self.mcp.shutdown());
+        self.stores.lock().clear();
+    }
+
+    pub(crate) fn store(&self, options: &Options, env: &Env, host: &dyn Host) -> Result<Store> {
+        let key = match (options.store, &options.store_callback) {
+            (None | Some(StoreKind::File), _) => StoreKey::File(session_dir(options, env)?),
+            (Some(StoreKind::Memory), _) => StoreKey::Memory,
+            (Some(StoreKind::Host), Some(callback)) => StoreKey::Host(callback.clone()),
+            (Some(StoreKind::Host), None) => {
+                return Err(Error::config("store is \"host\", but no store object was given"));
+            }
+        };
+        match self.stores.lock().entry(key) {
+            Entry::Occupied(known) => Ok(known.get().clone()),
+            Entry::Vacant(new) => {
+                let store = open(new.key(), host)?;
+                Ok(new.insert(store).clone())
+            }
+        }
+    }
+}
+
+fn open(key: &StoreKey, host: &dyn Host) -> Result<Store> {
+    Ok(match key {
+        StoreKey::File(dir) => {
+            Store { sessions: Sessions::new(Arc::new(FileStore::new(dir))), folder: dir.clone(), host: None }
+        }
+        StoreKey::Memory => {
+            let store = MemoryStore::new();
+            Store { folder: store.folder(), sessions: Sessions::new(Arc::new(store)), host: None }
+        }
+        StoreKey::Host(callback) => {
+            let store = Arc::new(HostStore::new(host.store(callback)?));
+            Store { folder: store.folder(), sessions: Sessions::new(store.clone()), host: Some(store) }
+        }
+    })
+}
+
+fn session_dir(options: &Options, env: &Env) -> Result<PathBuf> {
+    (options.session_dir.as_ref().map(PathBuf::from)).or_else(|| Some(env.state_dir()?.join("sessions"))).ok_or_else(
+        || Error::config("there is no home folder to keep sessions in. Set session_dir, HOME, or store=\"memory\""),
+    )
+}
