@@ -3,6 +3,7 @@
 package snaffle
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"iter"
@@ -84,7 +85,7 @@ func (s *Session) subscribe(ctx context.Context, after *int) (iter.Seq2[Event, e
 	unwatch := context.AfterFunc(c.life, func() { inbox.end(context.Cause(c.life)) })
 	detach := sync.OnceFunc(func() {
 		unwatch()
-		inbox.end(io.EOF)
+		inbox.end(cmp.Or(ctx.Err(), io.EOF))
 		inbox.unsubscribe()
 	})
 	keep := context.AfterFunc(ctx, detach)
