@@ -59,59 +59,72 @@ func call[R any](ctx context.Context, a *Agent, method string, params any, more 
 	}
 	switch result := any(result).(type) {
 	case *RunResult:
-		a.host.settle(result.SessionID, result.StopReason, passing(scopes))
+		if result.StopReason == StopReasonParked {
+			a.host.park(result.SessionID, a.host.retainPassing(scopes))
+		} else {
+			a.host.follow(c, result.SessionID, wire["options"], nil)
+		}
 		flushWatchers(ctx, scopes)
 	case *Receipt:
-		a.host.follow(c, result.SessionID, wire["options"], passing(scopes))
+		a.host.follow(c, result.SessionID, wire["options"], a.host.retainPassing(scopes))
 	}
 	if id, ok := wire["session_id"].(string); ok && (method == "session/close" || method == "session/delete") {
-		a.host.settle(id, StopReasonDone, nil)
+		a.host.unpark(id).release()
 	}
 	return result, nil
 }
 
-// passing picks the scopes whose callbacks would go with the request. An agent from NewAgent keeps its own for good.
-func passing(scopes []*scope) []*scope {
-	return slices.DeleteFunc(slices.Clone(scopes), func(s *scope) bool {
-		return s.lasting || len(s.callbacks)+len(s.sinks) == 0
-	})
+// holds keep callbacks whose prompt outlives its request, being submitted or parked.
+type holds []func()
+
+func (held holds) release() {
+	for _, release := range held {
+		release()
+	}
 }
 
-// follow keeps a submitted prompt's callbacks until its session is idle.
-func (h *host) follow(c *conn, sessionID string, options any, scopes []*scope) {
-	if len(scopes) == 0 {
+// retainPassing holds the callbacks that would otherwise go with the request.
+func (h *host) retainPassing(scopes []*scope) (held holds) {
+	for _, s := range scopes {
+		if !s.lasting && len(s.callbacks)+len(s.sinks) > 0 {
+			held = append(held, h.retain(s))
+		}
+	}
+	return held
+}
+
+// follow lets go of held, and of what the session has parked, once the session is idle.
+func (h *host) follow(c *conn, sessionID string, options any, held holds) {
+	if held = append(held, h.unpark(sessionID)...); len(held) == 0 {
 		return
 	}
 	params := object{"session_id": sessionID}
 	if options != nil {
 		params["options"] = options
 	}
-	release := h.retain(scopes...)
 	go func() {
-		defer release()
 		raw, _ := c.request(context.Background(), "session/wait", params)
-		if result, err := decodeValue[RunResult](raw); err == nil {
-			h.settle(sessionID, result.StopReason, scopes)
+		if result, _ := decodeValue[RunResult](raw); result.StopReason == StopReasonParked {
+			h.park(sessionID, held)
+		} else {
+			held.release()
 		}
 	}()
 }
 
-// settle keeps a parked run's callbacks for when it goes on, and lets them go once it has ended.
-func (h *host) settle(sessionID string, reason StopReason, scopes []*scope) {
-	release := h.retain(scopes...)
+func (h *host) park(sessionID string, held holds) {
 	h.mu.Lock()
-	releases := append(h.parked[sessionID], release)
-	if reason != StopReasonParked {
-		delete(h.parked, sessionID)
-	} else if len(scopes) > 0 {
-		h.parked[sessionID] = releases
+	defer h.mu.Unlock()
+	if len(held) > 0 {
+		h.parked[sessionID] = append(h.parked[sessionID], held...)
 	}
-	h.mu.Unlock()
-	if reason != StopReasonParked {
-		for _, release := range releases {
-			release()
-		}
-	}
+}
+
+func (h *host) unpark(sessionID string) holds {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	defer delete(h.parked, sessionID)
+	return h.parked[sessionID]
 }
 
 func flushWatchers(ctx context.Context, scopes []*scope) {

@@ -79,7 +79,7 @@ type host struct {
 	callbacks map[string]callback
 	sinks     map[int]func(batch)
 	// parked has what lets go of the callbacks of each session's parked runs.
-	parked map[string][]func()
+	parked map[string]holds
 	stores map[Store]string
 }
 
@@ -88,7 +88,7 @@ func newHost() *host {
 		holders:   map[*scope]int{},
 		callbacks: map[string]callback{},
 		sinks:     map[int]func(batch){},
-		parked:    map[string][]func(){},
+		parked:    map[string]holds{},
 		stores:    map[Store]string{},
 	}
 }

@@ -4,6 +4,7 @@ package snaffle
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -159,4 +160,21 @@ func TestQueryAndRuntimeInfoNeedNoAgent(t *testing.T) {
 	}
 	equal(t, last.(*RunEnded).Text, "once")
 	equal(t, must(RuntimeInfo(ctx)).ProtocolVersion, ProtocolVersion)
+}
+
+func TestAPromptQueuedBehindAParkedRunKeepsItsCallbacks(t *testing.T) {
+	save := Tool{Name: "save", Tier: TierWrite, Run: func(ToolContext, json.RawMessage) (any, error) { return "saved", nil }}
+	park := func(context.Context, PermissionRequest) (Decision, error) { return Park{}, nil }
+	late := plainTool("late", func(ToolContext) (string, error) { return "still here", nil })
+	slowCall := CallTool("late", nil)
+	slowCall.Delay = 100 * time.Millisecond
+	agent := testAgent(t, script(CallTool("save", nil), Say("one"), slowCall, Say("two")))
+	session := must(agent.WithOptions(Options{Tools: []Tool{save}, OnPermission: park}).NewSession(ctx))
+	equal(t, must(session.Run(ctx, "go")).StopReason, StopReasonParked)
+	must(session.Submit(ctx, "next", Options{Tools: []Tool{late}}))
+	equal(t, must(session.Resolve(ctx, must(session.Pending(ctx))[0].ID, Allow{})).Text, "one")
+	must(session.Wait(ctx))
+	messages := must(session.Messages(ctx))
+	equal(t, messages[2].Text(), "saved")
+	equal(t, messages[6].Text(), "still here")
 }

@@ -121,14 +121,11 @@ func (s settings) options() object {
 	return wire
 }
 
-// overrides gives a call's options for the wire. Its tools and hooks replace the agent's own, but never an extension's.
+// overrides gives a call's options for the wire. Its tools replace the agent's own, but never an extension's.
 func (s settings) overrides(agent settings) object {
 	wire := maps.Clone(s.own)
 	if agent.added != nil && wire["host_tools"] != nil {
 		extend(wire, "host_tools", agent.added.HostTools)
-	}
-	if agent.added != nil && wire["hooks"] != nil {
-		extend(wire, "hooks", agent.added.Hooks)
 	}
 	return wire
 }

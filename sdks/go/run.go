@@ -11,7 +11,7 @@ import (
 	"slices"
 )
 
-// RunOption is something that one prompt can be given: an [Options] whose fields replace the agent's, a [Strategy], or
+// RunOption is something that one prompt can be given: an [Options] whose fields override the agent's, a [Strategy], or
 // the result of [Attach], [InSession], [IdempotencyKey] or [OnNotification].
 type RunOption interface{ applyTo(*run) }
 

@@ -95,23 +95,26 @@ export class Caller {
     }
   }) as unknown as Call;
 
-  /** Keeps the callbacks of a run that goes on after its request, because it was only submitted or is parked. */
+  /** Keeps the callbacks of a prompt that outlives its request, being submitted or parked, until the session is idle. */
   #outlive(connection: Connection, method: Method, exchange: Fields, scopes: Scope[]): void {
     const { parked } = this.host;
-    const sessionId = exchange.sessionId as string;
-    const needed = scopes.some((scope) => scope.callbacks.size + scope.sinks.size > 0);
-    if (exchange.stopReason === "parked") {
-      if (needed) parked.set(sessionId, [...(parked.get(sessionId) ?? []), this.host.retain(scopes)]);
-    } else if (exchange.stopReason || method === "session/close" || method === "session/delete") {
-      for (const release of parked.get(sessionId) ?? []) release();
-      parked.delete(sessionId);
-    } else if (method === "session/submit" && needed) {
+    const { sessionId, stopReason, options } = exchange as { sessionId: string; stopReason?: string; options?: Fields };
+    const goesOn = stopReason === "parked" || method === "session/submit";
+    if (!goesOn && !stopReason && method !== "session/close" && method !== "session/delete") return;
+    const held = parked.get(sessionId) ?? [];
+    parked.delete(sessionId);
+    if (goesOn && scopes.some((scope) => scope.callbacks.size + scope.sinks.size > 0))
+      held.push(this.host.retain(scopes));
+    const settle = (reason?: unknown) => {
+      if (reason === "parked") parked.set(sessionId, [...(parked.get(sessionId) ?? []), ...held]);
+      else for (const release of held) release();
+    };
+    if (held.length === 0) return;
+    if (stopReason === "parked" || (!goesOn && !stopReason)) settle(stopReason);
+    else
       connection
-        .request("session/wait", { sessionId, options: exchange.options })
-        .then((result) => this.#outlive(connection, "session/wait", result as Fields, scopes))
-        .catch(() => {})
-        .finally(this.host.retain(scopes));
-    }
+        .request("session/wait", { sessionId, options })
+        .then((result) => settle((result as Fields).stopReason), settle);
   }
 
   /** Calls a method that gives a `RunResult`, and throws the run's error if it has one. */

@@ -110,11 +110,7 @@ export function wireOptions({ own, added }: Settings): Fields {
   return wire;
 }
 
-/** A call's `overrides`. Its tools and hooks replace the agent's own, but never an extension's. */
+/** A call's `overrides`. Its tools replace the agent's own, but never an extension's. */
 export function wireOverrides({ own }: Settings, { added }: Settings): Fields {
-  const wire = { ...own };
-  for (const key of ["hostTools", "hooks"] as const) {
-    if (own[key] && added) wire[key] = [...(own[key] as unknown[]), ...added[key]];
-  }
-  return wire;
+  return own.hostTools && added ? { ...own, hostTools: [...(own.hostTools as unknown[]), ...added.hostTools] } : own;
 }

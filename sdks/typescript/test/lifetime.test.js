@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { query, RuntimeExited, runtimeInfo } from "snaffle";
+import { Allow, Park, query, RuntimeExited, runtimeInfo } from "snaffle";
 import { base, collect, execute, here, makeAgent, node, program, readTool, scratch, stuckTool } from "./support.js";
 
 const pidOf = async (agent) => (await agent.client.initialize({ protocolVersion: 1 })).pid;
@@ -71,6 +71,21 @@ test("a submitted prompt keeps its per-call tool until it has run", async (t) =>
   const session = await makeAgent(t, { script: [{ delayMs: 100, toolCalls: [{ name: "late" }] }, "ok"] }).session();
   await session.submit("go", { tools: [readTool("late", () => "still here")] });
   assert.equal((await session.wait()).messages.at(-2).text, "still here");
+});
+
+test("a prompt queued behind a parked run keeps its callbacks", async (t) => {
+  const script = [{ name: "save" }, "one", { delayMs: 100, toolCalls: [{ name: "late" }] }, "two"];
+  const save = { ...readTool("save", () => "saved"), tier: "write" };
+  const session = await makeAgent(t, { script, tools: [save], onPermission: () => Park() }).session();
+  assert.equal((await session.run("go")).stopReason, "parked");
+  await session.submit("next", { tools: [readTool("late", () => "still here")] });
+  assert.equal((await session.resolve((await session.pending())[0].id, Allow())).text, "one");
+  await session.wait();
+  const results = (await session.messages()).filter((message) => message.role === "tool");
+  assert.deepEqual(
+    results.map((message) => message.text),
+    ["saved", "still here"],
+  );
 });
 
 test("callbacks given to one call, or to a copy of the agent, are let go", async () => {
