@@ -41,17 +41,15 @@
     - all: {callback: [{args: {input: {$exact: *input}}}]}
     - requests: [{}, {last: {text: {$json: {$exact: *value}}}}]
 
-- name: a failure goes to the model, and the run goes on
-  each:
-    - {how: raised, answer: {raise: the disk is full}}
-    - {how: returned, answer: {return: {content: [{type: text, text: the disk is full}], is_error: true}}}
+- name: a failure, raised or returned, goes to the model, and the run goes on
   options: {tools: [save]}
   tools: {save: read}
-  callbacks: {save: "${answer}"}
-  replies: [{calls: [{name: save}]}, Sorry.]
+  callbacks:
+    save: [{raise: the disk is full}, {return: {content: [{type: text, text: still full}], is_error: true}}]
+  replies: [{calls: [{name: save}], times: 2}, Sorry.]
   steps:
     - {run: Save., expect: {stop_reason: done}}
-    - requests: [{}, {last: {is_error: true, text: {$contains: the disk is full}}}]
+    - requests: [{}, {last: {is_error: true, text: {$contains: the disk is full}}}, {last: {is_error: true, text: still full}}]
 
 - name: a tool that returns nothing still gives an acceptable result
   options: {tools: [ping]}

@@ -6,8 +6,12 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-fn main() -> anyhow::Result<ExitCode> {
+fn main() -> ExitCode {
+    let passed = run().inspect_err(|error| eprintln!("error: {error:#}")).unwrap_or(false);
+    if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+fn run() -> anyhow::Result<bool> {
     runner::tap::stand_in_if_asked()?;
-    let passed = tokio::runtime::Runtime::new()?.block_on(runner::run(runner::Arguments::parse()))?;
-    Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    tokio::runtime::Runtime::new()?.block_on(runner::run(runner::Arguments::parse()))
 }

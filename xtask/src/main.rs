@@ -1,5 +1,7 @@
 //! Project automation: `cargo xtask <task>`.
 
+use std::process::ExitCode;
+
 use clap::Parser;
 
 mod catalogue;
@@ -30,7 +32,11 @@ enum Task {
     },
 }
 
-fn main() -> anyhow::Result<()> {
+fn main() -> ExitCode {
+    run().inspect_err(|error| eprintln!("error: {error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+fn run() -> anyhow::Result<()> {
     let project = project::Project::locate()?;
     match Task::parse() {
         Task::Demo(arguments) => demo::demo(&project, &arguments),

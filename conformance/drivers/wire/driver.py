@@ -177,7 +177,7 @@ def hooks(by_event: Json) -> list[Json]:
 
 
 def wire_options(given: Json, agent: Json) -> Json:
-    """Options in their form on the wire. The agent's own extensions add to whichever lists these replace."""
+    """Options in their form on the wire. Tools given to one call replace the agent's, but not its extensions'."""
     options = dict(given)
     if "tools" in given:
         options["tools"] = [tool for tool in given["tools"] if isinstance(tool, str)]
@@ -203,7 +203,7 @@ def wire_options(given: Json, agent: Json) -> Json:
             added["watchers"].append(extension.setdefault("subscription", next(ids)))
             watchers[extension["subscription"]] = extension["subscribe"]
         for key, items in added.items():
-            if items and (given is agent or key in options):
+            if items and (given is agent or key == "host_tools" and key in options):
                 options[key] = options.get(key, []) + items
     return options
 

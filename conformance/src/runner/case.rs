@@ -30,6 +30,8 @@ pub struct Case {
     only: Vec<String>,
     skip: BTreeMap<String, String>,
     pub known_failure: BTreeMap<String, String>,
+    /// For tests of the runner itself: the case passes only by failing with this in its report.
+    pub fails_with: Option<String>,
     pub rejections: usize,
     pub unused_replies: bool,
     pub invalid_wire: bool,

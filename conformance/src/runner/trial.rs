@@ -51,7 +51,7 @@ const ENVIRONMENT: &[(&str, &str)] = &[
     ("DEEPSEEK_BASE_URL", "${mock}/deepseek"),
     ("OPENROUTER_BASE_URL", "${mock}/openrouter"),
     ("GROQ_BASE_URL", "${mock}/groq"),
-    ("OLLAMA_BASE_URL", "${mock}/ollama"),
+    ("OLLAMA_HOST", "${mock}"),
     ("SNAFFLE_CHATGPT_AUTH_URL", "${mock}"),
     ("SNAFFLE_OPENROUTER_AUTH_URL", "${mock}"),
     ("HTTP_PROXY", "${mock}"),
@@ -109,7 +109,13 @@ pub async fn run(suite: Arc<Suite>, case: Arc<Case>, launcher: Arc<Launcher>) ->
         folder.disable_cleanup(trial.suite.arguments.keep);
         processes::inside(&trial.root)?.into_iter().for_each(|(pid, _)| drop(processes::kill(pid)));
     }
-    result
+    match (&trial.case.fails_with, result) {
+        (None, result) => result,
+        (Some(reason), Err(error)) if error.to_string().contains(reason) => Ok(()),
+        (Some(reason), result) => {
+            result.and(Err(anyhow!("it passed"))).context(format!("it must fail with `{reason}`"))
+        }
+    }
 }
 
 impl Trial {
@@ -154,6 +160,7 @@ impl Trial {
         }
         variables.extend(serde_json::from_value(json!({
             "mock": mock.url(), "mock_host": mock.url().trim_start_matches("http://"),
+            "mock_port": mock.url().rsplit(':').next(),
             "root": root, "workspace": root.join("workspace"), "home": root.join("home"), "tap": root.join("tap"),
             "repo": suite.repo, "fixtures": suite.repo.join("conformance/fixtures"),
             "runtime": suite.runtime, "runner": std::env::current_exe()?,
