@@ -22,7 +22,7 @@
   tools: {save: write}
   replies: [Hello.]
   steps:
-    - {run: Hi., expect: {events: {$has: [{type: notice, message: {$contains: [save, allow]}}]}}}
+    - {stream: Hi., expect: {events: {$has: [{type: notice, message: {$contains: [save, allow]}}]}}}
 
 - name: on_permission is asked about all but plain reads, and no answer keeps the default
   options: {tools: [read, write, save], on_permission: gate, metadata: {user: ada}}
@@ -42,7 +42,7 @@
   callbacks: {gate: {return: {type: deny, reason: not from here}}}
   replies: [{calls: [*write]}, Understood.]
   steps:
-    - {run: Go., expect: {stop_reason: done, denials: [{tool: write, reason: not from here}]}}
+    - {stream: Go., expect: {events: {$has: [{type: tool_denied, tool: write, reason: not from here}, {stop_reason: done}]}}}
     - requests: [{}, {last: {is_error: true, text: {$contains: not from here}}}]
     - files: {new.txt: null}
 

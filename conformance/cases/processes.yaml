@@ -52,7 +52,7 @@
     - close_agent:
     - gone: sleep 60
     - gone: snaffle serve
-    - {join: r, error: RuntimeExited}
+    - {join: r, expect: {stop_reason: interrupted}}
     - close_agent:
     - {run: Again., error: RuntimeExited}
 
@@ -65,7 +65,7 @@
     - {run: Go., as: r}
     - see: {callback: {name: slow}}
     - close_agent:
-    - {join: r, error: RuntimeExited}
+    - {join: r, expect: {stop_reason: interrupted}}
 
 - name: a background child that holds stdout does not hold the call
   options: {permission_mode: yolo}

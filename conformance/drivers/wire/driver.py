@@ -248,6 +248,7 @@ def operate(operation: Json, inbox: SimpleQueue[Json]) -> Json:
         return {}
     params: Json = {"options": {**wire_options(given, given), "caller_dir": os.getcwd()}}
     if op == "client":
+        params = {} if args["method"] == "initialize" else params
         return exchange(runtime, args["method"], {**params, **args["params"]}, inbox)
 
     verb = op.split(".")[1]
