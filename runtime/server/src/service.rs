@@ -1,6 +1,10 @@
 //! One client's view of the runtime, and the agent that each of its requests describes.
 
-use std::{collections::HashMap, path::PathBuf, sync::Arc};
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use parking_lot::Mutex;
 use snaffle_agent::{Caller, Session};
@@ -44,19 +48,43 @@ impl Service {
         let mut options = options.unwrap_or_default();
         let base = options::caller_dir(&options)?;
         options::make_absolute(&mut options, &base);
-        let defaults = Arc::new(Defaults::load(&options, &base)?);
-        let merged = options::merge(defaults.layers.iter().chain([&options]));
-        let env = options::env_of(&merged);
-        let store = self.runtime.store(&merged, &env, &*self.host)?;
-        let wiring = Wiring { service: self.clone(), defaults: defaults.clone(), store_folder: store.folder.clone() };
-        let caller = Caller { options: Arc::new(options), assembler: Arc::new(wiring) };
-        Ok(Agent { caller, merged, env, store, defaults })
+        self.resolve(Arc::new(options), &base, &base, None)
+    }
+
+    /// The agent as it is in a stored session, whose workspace may have other config files than the current directory.
+    pub(crate) async fn open_as(self: &Arc<Self>, agent: Agent, id: &str) -> Result<(Agent, Arc<Session>)> {
+        let session = agent.store.sessions.open(id).await?;
+        let (cwd, base) = (agent.cwd(&session), &agent.defaults.base);
+        if agent.merged.cwd.is_some() || cwd == *base {
+            return Ok((agent, session));
+        }
+        Ok((self.resolve(agent.caller.options, base, &cwd, Some(agent.store))?, session))
     }
 
     pub(crate) async fn open(self: &Arc<Self>, id: &str, options: Option<Options>) -> Result<(Agent, Arc<Session>)> {
-        let agent = self.agent(options).await?;
-        let session = agent.store.sessions.open(id).await?;
-        Ok((agent, session))
+        self.open_as(self.agent(options).await?, id).await
+    }
+
+    /// The layers below these options, with where each came from.
+    pub fn defaults(&self, options: &Options) -> Result<Defaults> {
+        let (mut options, base) = (options.clone(), options::caller_dir(options)?);
+        options::make_absolute(&mut options, &base);
+        Defaults::load(&options, &base, &base, &self.runtime.providers)
+    }
+
+    fn resolve(
+        self: &Arc<Self>,
+        options: Arc<Options>,
+        base: &Path,
+        workspace: &Path,
+        store: Option<Store>,
+    ) -> Result<Agent> {
+        let defaults = Arc::new(Defaults::load(&options, base, workspace, &self.runtime.providers)?);
+        let merged = options::merge(defaults.layers.iter().chain([&*options]));
+        let env = options::env_of(&merged);
+        let store = store.map_or_else(|| self.runtime.store(&merged, &env, &*self.host), Ok)?;
+        let wiring = Wiring { service: self.clone(), defaults: defaults.clone(), store_folder: store.folder.clone() };
+        Ok(Agent { caller: Caller { options, assembler: Arc::new(wiring) }, merged, env, store, defaults })
     }
 }
 

@@ -73,6 +73,7 @@ handlers! {
     LoginComplete => login_complete,
     LoginLogout => login_logout,
     McpAdd => mcp_add,
+    McpPersist => mcp_persist,
     McpStatus => mcp_status,
     StoreCheck => store_check,
     EventAck => event_ack,

@@ -30,9 +30,9 @@ impl Service {
             subscription,
         } = params;
         let (agent, overrides) = self.agent_for_call(options, overrides, session_id.is_none()).await?;
-        let session = match &session_id {
-            Some(id) => agent.store.sessions.open(id).await?,
-            None => agent.new_session().await?,
+        let (agent, session) = match &session_id {
+            Some(id) => self.open_as(agent, id).await?,
+            None => agent.new_session().await.map(|session| (agent, session))?,
         };
         let run = async {
             let content = until(cancel, self.prompt(&agent, &session, &overrides, (prompt, content))).await?;
@@ -55,7 +55,7 @@ impl Service {
     ) -> Result<Receipt> {
         let SessionSubmitParams { session_id, options, overrides, prompt, content, strategy, idempotency_key } = params;
         let (agent, overrides) = self.agent_for_call(options, overrides, false).await?;
-        let session = agent.store.sessions.open(&session_id).await?;
+        let (agent, session) = self.open_as(agent, &session_id).await?;
         let content = until(cancel, self.prompt(&agent, &session, &overrides, (prompt, content))).await?;
         session.submit(&agent.caller, Submission { content, overrides, strategy, idempotency_key }).await
     }

@@ -2,12 +2,19 @@
 
 mod check;
 mod defaults;
+mod file;
+mod text;
+mod untrusted;
+mod user;
 
 use std::path::{Path, PathBuf};
 
 pub(crate) use check::{check_values, lift_session_options};
 pub use defaults::Defaults;
+pub use file::config_schema;
 use snaffle_core::{Env, Error, IndexMap, Options, Result};
+pub use text::{options_of, split_list, value_of};
+pub use user::{is_trusted, save_mcp_server, set_trusted};
 
 /// Merges layers, lowest first. A higher layer replaces a value, except that it adds to restrictions and to named
 /// things: no layer can shed another's deny rule or hook.

@@ -8,6 +8,7 @@ mod stdio;
 
 use std::time::Duration;
 
+pub(crate) use codec::explain;
 pub use codec::{decode, encode};
 pub use framing::{Line, Lines, MAX_MESSAGE};
 pub use peer::{Inbound, Peer};
