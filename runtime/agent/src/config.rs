@@ -4,8 +4,8 @@ use std::{sync::Arc, time::Duration};
 
 use async_trait::async_trait;
 use snaffle_core::{
-    AgentDefinition, Decision, Durability, HookAnswer, HookEvent, Model, Notice, Options, PermissionRequest, Policy,
-    Result, Snapshots, Tool, ToolSpec, seconds,
+    AgentDefinition, Decision, Durability, HookAnswer, HookEvent, Message, Model, Notice, Options, PermissionRequest,
+    Policy, Result, Snapshots, Tool, ToolSpec, seconds,
 };
 
 use crate::{Feed, Session};
@@ -44,6 +44,12 @@ pub trait Guards: Send + Sync {
 
     /// Asks the hook of that name.
     async fn hook(&self, callback: &str, event: HookEvent) -> Result<HookAnswer>;
+
+    /// Messages to store ahead of the next model request. Unlike a `model_request` hook, it is not given the history.
+    /// An error ends the run.
+    async fn interject(&self) -> Result<Vec<Message>> {
+        Ok(Vec::new())
+    }
 }
 
 /// A system prompt, rendered only when the session has none from the same inputs.

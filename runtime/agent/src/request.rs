@@ -94,7 +94,8 @@ impl Scope {
         has_fallback: bool,
     ) -> Result<Reply> {
         let (session, limit) = (&self.session, self.config.timeout());
-        let mut sink = |delta: Delta<'_>| message_id.iter().for_each(|_| session.emit(delta_event(delta)));
+        let mut sink =
+            |delta: Delta<'_>| message_id.and_then(|_| delta_event(delta)).into_iter().for_each(|e| session.emit(e));
         let mut attempt = 0;
         loop {
             if let Some(id) = message_id {
@@ -134,8 +135,9 @@ fn backoff(attempt: u64) -> Duration {
     Duration::from_millis(500 << attempt.min(4)).mul_f64(1.0 - fastrand::f64() / 4.0)
 }
 
-fn delta_event(delta: Delta<'_>) -> Event {
-    match delta {
+fn delta_event(delta: Delta<'_>) -> Option<Event> {
+    Some(match delta {
+        Delta::AnthropicEvent(_) => return None,
         Delta::Text { block, text } => event!(TextDelta { block: block as u64, text: text.into() }),
         Delta::Reasoning { block, text } => event!(ReasoningDelta { block: block as u64, text: text.into() }),
         Delta::ToolInput { block, call_id, name, text } => {
@@ -146,7 +148,7 @@ fn delta_event(delta: Delta<'_>) -> Event {
                 text: text.into()
             })
         }
-    }
+    })
 }
 
 /// Some servers number their calls from zero in every reply, which other providers would reject.

@@ -121,7 +121,9 @@ impl Run {
                 Step::Ask => {
                     self.check_limits()?;
                     self.take_steers().await?;
-                    self.scope.append(self.new_setup().into_iter().collect()).await?;
+                    let added = self.scope.interruptible(self.scope.config.guards.interject()).await??;
+                    let added = added.into_iter().map(|message| MessageEntry { message }.into());
+                    self.scope.append(self.new_setup().into_iter().chain(added).collect()).await?;
                     self.ask().await?;
                 }
                 Step::CallTools => self.call_tools().await?,

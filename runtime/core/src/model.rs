@@ -62,6 +62,8 @@ pub enum Delta<'a> {
     Text { block: usize, text: &'a str },
     Reasoning { block: usize, text: &'a str },
     ToolInput { block: usize, call_id: &'a str, name: &'a str, text: &'a str },
+    // One event of an Anthropic Messages stream as it came, ahead of the pieces that it holds. Most sinks ignore it.
+    AnthropicEvent(&'a [u8]),
 }
 
 /// A whole reply.

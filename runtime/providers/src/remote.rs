@@ -105,7 +105,7 @@ impl Remote {
             };
             match next {
                 Ok(Ok(Some(chunk))) if !reader.is_done() => {
-                    reader.feed(&chunk)?;
+                    reader.feed(&chunk, sink)?;
                     merged += chunk.len();
                     if merged >= MAX_MERGED_BYTES {
                         reader.flush(sink);

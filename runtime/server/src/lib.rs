@@ -22,6 +22,7 @@
 mod assemble;
 mod handlers;
 mod host;
+mod model;
 pub mod options;
 mod outlet;
 mod prompt;

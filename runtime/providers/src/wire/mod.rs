@@ -98,10 +98,16 @@ impl<'a> Reader<'a> {
         Self { target, framing, decoder: format_of(target.wire).decoder(target), draft: Draft::new(tools) }
     }
 
-    pub fn feed(&mut self, chunk: &[u8]) -> Result<()> {
-        let Self { decoder, draft, .. } = self;
+    pub fn feed(&mut self, chunk: &[u8], sink: DeltaSink<'_>) -> Result<()> {
+        let Self { decoder, draft, target, .. } = self;
         match &mut self.framing {
-            Framing::Sse(sse) => sse.feed(chunk, &mut |data| decoder.event("", data, draft))?,
+            Framing::Sse(sse) => sse.feed(chunk, &mut |data| {
+                decoder.event("", data, draft)?;
+                if target.wire == Wire::Anthropic {
+                    sink(snaffle_core::Delta::AnthropicEvent(data));
+                }
+                Ok(())
+            })?,
             Framing::Frames(frames) => frames.feed(chunk, &mut |name, data| decoder.event(name, data, draft))?,
         }
         if draft.size > MAX_BYTES { Err(too_large()) } else { Ok(()) }
