@@ -17,7 +17,7 @@ const HEADER: &str = "\
 ";
 
 /// LiteLLM's provider, the prefix of its keys, and our route. An id that several have belongs to the first.
-const PROVIDERS: [(&str, &str, &str); 11] = [
+const PROVIDERS: [(&str, &str, &str); 12] = [
     ("anthropic", "", "anthropic"),
     ("openai", "", "openai"),
     ("gemini", "gemini/", "gemini"),
@@ -27,6 +27,7 @@ const PROVIDERS: [(&str, &str, &str); 11] = [
     ("openrouter", "openrouter/", "openrouter"),
     ("vertex_ai-anthropic_models", "vertex_ai/", "vertex"),
     ("vertex_ai-language-models", "", "vertex"),
+    ("vertex_ai", "vertex_ai/", "vertex"),
     ("bedrock_converse", "", "bedrock"),
     ("bedrock", "", "bedrock"),
 ];
@@ -76,8 +77,9 @@ fn line(key: &str, model: &Value) -> Option<String> {
     let is_chat = matches!(model["mode"].as_str(), Some("chat" | "responses"));
     // Elsewhere, a slash marks LiteLLM's own variants of a model.
     let is_variant = (id.contains('/') && !matches!(*route, "groq" | "openrouter")) || id.starts_with("ft:");
+    let is_other_wire = *route == "vertex" && !id.starts_with("gemini") && !id.starts_with("claude");
     let is_for_speech = ["audio", "realtime", "tts", "-live"].iter().any(|word| id.contains(word));
-    if !is_chat || is_variant || is_for_speech || model["supports_function_calling"] != true {
+    if !is_chat || is_variant || is_other_wire || is_for_speech || model["supports_function_calling"] != true {
         return None;
     }
     let count = |name: &str| model[name].as_f64().map_or("-".into(), |count| count.to_string());

@@ -16,7 +16,7 @@ const RULES: [Rule; 11] = [
         Kind::Quota,
         &[402],
         &["insufficient_quota", "servicequotaexceeded", "billing", "usage_limit", "usage_not_included", "1113"],
-        &["credit balance is too low", "specified api usage limits", "insufficient balance"],
+        &["credit balance is too low", "specified api usage limits", "insufficient balance", "requires billing"],
     ),
     Rule(Kind::RateLimit, &[429], &["rate_limit", "throttling", "resource_exhausted"], &[]),
     Rule(
@@ -41,7 +41,17 @@ const RULES: [Rule; 11] = [
     Rule(
         Kind::Auth,
         &[401, 403],
-        &["authentication", "permission", "api_key_invalid", "invalid_api_key", "invalid_user", "user_not_eligible"],
+        &[
+            "authentication",
+            "permission",
+            "api_key_invalid",
+            "invalid_api_key",
+            "invalid_user",
+            "user_not_eligible",
+            "unrecognizedclient",
+            "accessdenied",
+            "unauthenticated",
+        ],
         &[],
     ),
     // Lasting faults behind a misleading status: a Responses 404, and llama.cpp's 500s.

@@ -59,7 +59,7 @@ impl Providers {
             None => {
                 let choice = select::select(layers, merged, env)?;
                 let remote = remote::Remote::new(self.clone(), &choice, merged, env)?;
-                secrets = remote.secrets().to_vec();
+                secrets = remote.keys();
                 Arc::new(remote)
             }
         };

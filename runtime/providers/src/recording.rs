@@ -18,8 +18,9 @@ use parking_lot::Mutex;
 use regex::{Captures, Regex};
 use serde::{Deserialize, Serialize};
 use snaffle_core::{
-    Block, DeltaSink, Env, Error, ErrorInfo, Finish, Model, ModelInfo, ModelRequest, Options, Price, Reply, Result,
-    Role, Usage,
+    Block, DeltaSink, Env, Error, ErrorInfo, Finish, Model, ModelInfo, ModelRequest, Options, Price,
+    ProviderErrorKind::{ContextOverflow, InvalidRequest},
+    Reply, Result, Role, Usage,
 };
 
 use crate::{
@@ -46,6 +47,7 @@ impl Recordings {
         env: &Env,
     ) -> Arc<dyn Model> {
         secrets.extend(key_variables().filter_map(|name| env.get(name)).chain(options.api_key.clone()));
+        secrets.retain(|key| key.len() >= 8); // A stand-in such as "ollama" is also a word of the conversation.
         let started = self.written.lock().entry(path.to_owned()).or_default().clone();
         Arc::new(Recorder { model, path: path.to_owned(), started, secrets, mask: Mask::new(options, env) })
     }
@@ -210,9 +212,9 @@ impl Model for Recorder {
         let outcome = self.model.reply(request, sink).await;
         let answer = match outcome.clone() {
             Ok(Reply { content, finish, usage }) => Answer::Reply { content, finish, usage },
-            // These belong to the day and the machine, not to the conversation.
-            Err(error) if error.is_retryable() || error.kind.is_none() => return outcome,
-            Err(error) => Answer::Error(error.into()),
+            Err(error) if matches!(error.kind, Some(ContextOverflow | InvalidRequest)) => Answer::Error(error.into()),
+            // Other failures belong to the day and the account, not to the conversation.
+            Err(_) => return outcome,
         };
         let unwritable = |error| Error::config(format!("cannot write {}: {error}. Change `record`", self.path));
         self.write(asked, values, answer).map_err(unwritable)?;

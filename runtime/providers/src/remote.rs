@@ -45,8 +45,11 @@ impl Remote {
         Ok(Self { client: providers.http(env)?, providers, target, plan, endpoint: OnceCell::new(), gate })
     }
 
-    pub fn secrets(&self) -> &[String] {
-        &self.plan.secrets
+    /// The API key, and the values of headers that look like credentials.
+    pub fn keys(&self) -> Vec<String> {
+        let is_key = |name: &str| ["auth", "key", "token", "secret", "cookie"].iter().any(|word| name.contains(word));
+        let headers = self.plan.headers.iter().filter(|(name, _)| is_key(name.as_str()));
+        headers.filter_map(|(_, value)| value.to_str().ok()).chain(self.plan.key()).map(str::to_owned).collect()
     }
 
     /// Sends the request. It is sent again, once each, if a pooled connection or a cached token had gone stale.

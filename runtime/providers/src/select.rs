@@ -73,6 +73,12 @@ pub(crate) fn select<'a>(layers: &[&'a Options], merged: &'a Options, env: &Env)
         (None, Some(id)) => return Err(homeless(id, merged)),
         (None, None) => (default_route(unowned, merged, env)?, unowned),
     };
+    // Someone who signed in with ChatGPT, and has no key, means that plan by a bare OpenAI id.
+    let is_bare = id.is_some() && id == layers.iter().rev().find_map(|layer| layer.model.as_deref());
+    let is_open = is_bare && pinned.is_none() && access.api_key.is_none() && access.base_url.is_none();
+    let plan = route::find("codex", merged).filter(|_| is_open && route.name == "openai" && access.headers.is_none());
+    let route =
+        plan.filter(|plan| !route.has_credential(merged, env) && plan.has_credential(merged, env)).unwrap_or(route);
     let id = id.or(route.recommended).filter(|id| !id.is_empty()).ok_or_else(|| {
         Error::config(format!("provider `{}` has no default model: name one with `model`", route.name))
     })?;

@@ -3,6 +3,7 @@
 mod llama;
 mod mcp;
 mod sandbox;
+mod vendor_types;
 
 use std::io::{Read, Seek};
 use std::net::{TcpListener, TcpStream};
@@ -22,6 +23,8 @@ pub const STEPS: &[Part] = &[
     ("mcp", &mcp::run),
     // pytest, npm, cargo, go, pip and git in the sandbox.
     ("sandbox", &sandbox::run),
+    // Our requests, against the types in the model vendors' own SDKs.
+    ("vendor-types", &vendor_types::run),
 ];
 
 pub fn free_port() -> Result<u16> {

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use snaffle_core::{Finish, ModelRequest, Result, Usage};
+use snaffle_core::{Finish, ModelRequest, Result, Role, Usage};
 
 use super::{
     Body, Decoder, Format, Str, Target, anthropic, count_of,
@@ -52,6 +52,12 @@ impl Format for Bedrock {
                 history.push(Side::Aside, media);
             }
         }
+    }
+
+    /// With no tools on offer, the first call brings a stand-in tool into the prefix.
+    fn bound_from(&self, request: &ModelRequest) -> usize {
+        let first_result = || request.messages.iter().position(|message| message.role == Role::Tool);
+        request.tools.is_empty().then(first_result).flatten().unwrap_or(0).max(request.bound_from)
     }
 
     fn tool(&self, name: &str, description: &str, schema: Value) -> Value {
@@ -130,7 +136,8 @@ fn model_block(said: &Said) -> Option<Value> {
             None => json!({"reasoningContent": pick(opaque.as_ref()?, &["redactedContent"])?}),
         }),
         Said::Call { id, name, input, .. } => Some(json!({"toolUse": {"toolUseId": id, "name": name, "input": input}})),
-        Said::Opaque(block) => Some((*block).clone()),
+        // The use of a server-side tool is kept for the record. No request offers that tool, so it does not go back.
+        Said::Opaque(_) => None,
     }
 }
 

@@ -9,7 +9,7 @@ use super::{
     draft::{Draft, Kind},
     history::{History, Layout, Side},
     parse_event, pick,
-    portable::{Part, Said, Turn},
+    portable::{Part, Said, Turn, portable_name},
     str_of,
     target::{USUAL_EFFORTS, budget_of},
 };
@@ -42,9 +42,7 @@ impl Format for Gemini {
                 let (text, media) = outcome.split();
                 let field = if outcome.is_error { "error" } else { "output" };
                 let mut response = json!({"name": outcome.name, "response": {field: text}});
-                if let Some(id) = outcome.opaque.and_then(|opaque| opaque.get("id")) {
-                    response["id"] = id.clone();
-                }
+                as_issued(&mut response, outcome.opaque);
                 history.push(Side::Result, [json!({"functionResponse": response})]);
                 history.push(Side::Aside, media.iter().map(part));
             }
@@ -115,9 +113,7 @@ fn model_part(said: &Said) -> Option<Value> {
         Said::Reasoning { text, opaque } => (json!({"text": text, "thought": true}), Some((*opaque)?)),
         Said::Call { name, input, opaque, .. } => {
             let mut call = json!({"name": name, "args": input});
-            if let Some(id) = opaque.and_then(|opaque| opaque.get("id")) {
-                call["id"] = id.clone();
-            }
+            as_issued(&mut call, *opaque);
             (json!({"functionCall": call}), *opaque)
         }
         Said::Opaque(part) => return Some((*part).clone()),
@@ -126,6 +122,15 @@ fn model_part(said: &Said) -> Option<Value> {
         part[SIGNATURE] = signature.clone();
     }
     Some(part)
+}
+
+/// Gives a call or its response the id and name that the model issued. Other ids are never sent.
+fn as_issued(call: &mut Value, opaque: Option<&Value>) {
+    for field in ["id", "name"] {
+        if let Some(value) = opaque.and_then(|opaque| opaque.get(field)) {
+            call[field] = value.clone();
+        }
+    }
 }
 
 #[derive(Deserialize)]
@@ -217,7 +222,10 @@ fn add_part(json: &str, draft: &mut Draft) -> serde_json::Result<()> {
         (Some(call), _, signature) => {
             let at = draft.open_call(str_of(&call["id"]), str_of(&call["name"]));
             draft.push(at, &call.get("args").map_or("{}".into(), Value::to_string));
-            draft.slots[at].opaque = pick(&json!({"id": call["id"], SIGNATURE: signature}), &["id", SIGNATURE]);
+            // A signed call must go back unchanged, even with a name that no tool could have.
+            let odd_name = call["name"].as_str().filter(|name| portable_name(name) != *name);
+            let issued = json!({"id": call["id"], "name": odd_name, SIGNATURE: signature});
+            draft.slots[at].opaque = pick(&issued, &["id", "name", SIGNATURE]);
         }
         (_, Some(text), None) => draft.append(kind, &text),
         // A signed part must go back as it came, so it is a block of its own.

@@ -62,6 +62,7 @@ pub(super) struct MediaCount {
 impl History {
     /// Encodes what the request has and the last one had not.
     pub fn update(&mut self, format: &dyn Format, target: &Target, request: &ModelRequest) {
+        let request = &ModelRequest { bound_from: format.bound_from(request), ..*request };
         let Target { info, wire, dialect, takes_images, takes_pdfs, .. } = target;
         let setup = hash((&info.provider, &info.id, wire, dialect, takes_images, takes_pdfs, request.bound_from));
         let is_prefix = self.messages.len() <= request.messages.len()

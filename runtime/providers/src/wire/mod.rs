@@ -35,6 +35,11 @@ trait Format: Sync {
     /// Adds one message to the history.
     fn encode(&self, target: &Target, turn: Turn, history: &mut History);
 
+    /// Where the messages begin that were made under the prefix that this request will have.
+    fn bound_from(&self, request: &ModelRequest) -> usize {
+        request.bound_from
+    }
+
     /// One entry of the tool list.
     fn tool(&self, name: &str, description: &str, schema: Value) -> Value;
 

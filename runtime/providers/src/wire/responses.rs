@@ -259,7 +259,10 @@ impl Stream {
             _ => (Kind::Opaque, String::new(), Some(item.clone())),
         };
         let at = match self.items.get(number) {
-            None if kind == Kind::Call => draft.open_call(str_of(&item["call_id"]), ""),
+            None if kind == Kind::Call => {
+                let announced = draft.slots.iter().rposition(|slot| !slot.id.is_empty() && item["call_id"] == slot.id);
+                announced.unwrap_or_else(|| draft.open_call(str_of(&item["call_id"]), ""))
+            }
             _ => self.items.get_or_open(number, kind, draft),
         };
         if kind == Kind::Call {

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 /// References are left as they are if inlining them would take more steps or depth than this, as a cycle does.
-const MAX_INLINED: usize = 2000;
+const MAX_INLINED: usize = 100;
 const MAX_DEPTH: usize = 40;
 
 /// A root of `type: object` with `properties` and no combinator, references inlined, and `items` on every array.
