@@ -633,6 +633,17 @@ pub const OPTIONS: &[OptionInfo] = &[
         kind: OptionKind::Bool,
     },
     OptionInfo {
+        name: "copied_from",
+        description: "When `with_options` changes the model or provider of an agent that has `api_key`, `base_url` or `headers`, those five move to a layer here, so that they stay with their provider.",
+        scope: OptionScope::Session,
+        stored: false,
+        harmless: false,
+        internal: true,
+        native: false,
+        secret: true,
+        kind: OptionKind::Json,
+    },
+    OptionInfo {
         name: "cluster",
         description: "Run the sessions on workers, through the `snaffle-cluster` binary.",
         scope: OptionScope::Process,
@@ -829,6 +840,9 @@ impl Options {
         }
         if higher.isolated.is_some() {
             self.isolated.clone_from(&higher.isolated);
+        }
+        if higher.copied_from.is_some() {
+            self.copied_from.clone_from(&higher.copied_from);
         }
         if higher.cluster.is_some() {
             self.cluster.clone_from(&higher.cluster);

@@ -44,6 +44,9 @@ pub type Extensions = Vec<Extension>;
 /// Subscription ids.
 pub type Watchers = Vec<u64>;
 
+/// Options, lowest first.
+pub type OptionLayers = Vec<Options>;
+
 /// MCP servers by name.
 pub type McpServers = IndexMap<String, McpServer>;
 
@@ -1182,6 +1185,10 @@ pub struct Options {
     /// Set by `config=false`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub isolated: Option<bool>,
+    /// When `with_options` changes the model or provider of an agent that has `api_key`, `base_url` or `headers`, those
+    /// five move to a layer here, so that they stay with their provider.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub copied_from: Option<OptionLayers>,
     /// Run the sessions on workers, through the `snaffle-cluster` binary.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cluster: Option<ClusterOptions>,
@@ -2895,6 +2902,7 @@ impl fmt::Debug for Options {
             .field("metadata", &self.metadata)
             .field("config", &self.config)
             .field("isolated", &self.isolated)
+            .field("copied_from", &self.copied_from.as_ref().map(|_| "<secret>"))
             .field("cluster", &self.cluster)
             .field("executable", &self.executable)
             .finish()

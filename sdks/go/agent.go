@@ -43,7 +43,7 @@ func newAgent(h *host, parent *Agent, options Options) *Agent {
 			return own, err
 		}
 		base, err := parent.settings()
-		return base.under(own), err
+		return base.startingPoint(own.own).under(own), err
 	})
 	return a
 }

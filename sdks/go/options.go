@@ -3,6 +3,7 @@
 package snaffle
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"os"
@@ -103,6 +104,24 @@ func (s settings) under(top settings) settings {
 		s.added = top.added
 	}
 	s.scopes = slices.Concat(s.scopes, top.scopes)
+	return s
+}
+
+// startingPoint gives what a copy starts from. A key must not follow a change of provider, and only the runtime can
+// tell one.
+func (s settings) startingPoint(changes object) settings {
+	if cmp.Or(changes["model"], changes["provider"]) == nil || cmp.Or(s.own["api_key"], s.own["base_url"], s.own["headers"]) == nil {
+		return s
+	}
+	layer := object{}
+	s.own = maps.Clone(s.own)
+	for _, name := range []string{"model", "provider", "api_key", "base_url", "headers"} {
+		if value, ok := s.own[name]; ok {
+			layer[name] = value
+			delete(s.own, name)
+		}
+	}
+	extend(s.own, "copied_from", []object{layer})
 	return s
 }
 

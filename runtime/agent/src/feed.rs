@@ -56,14 +56,18 @@ impl Feed {
 
     /// Waits for events; `None` once the feed is closed and empty. It can be cancelled without loss.
     pub async fn next(&self) -> Option<Vec<Event>> {
+        self.filled().await.then(|| self.take())
+    }
+
+    /// Waits until there are events, without taking them. False once the feed is closed and empty.
+    pub async fn filled(&self) -> bool {
         loop {
             let closed = self.is_closed();
-            let events = self.take();
-            if !events.is_empty() {
-                return Some(events);
+            if !self.queue.lock().events.is_empty() {
+                return true;
             }
             if closed {
-                return None;
+                return false;
             }
             self.ready.notified().await;
         }

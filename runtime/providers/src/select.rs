@@ -43,7 +43,7 @@ pub(crate) fn select<'a>(layers: &[&'a Options], merged: &'a Options, env: &Env)
     let mut id: Option<&str> = None;
     let mut unowned = Access::default();
     let mut owned: IndexMap<&str, Access> = IndexMap::new();
-    for layer in layers {
+    for layer in layers.iter().flat_map(|&layer| layer.copied_from.iter().flatten().chain([layer])) {
         check(layer)?;
         if layer.model.is_some() && id.is_some() && route.is_none() {
             // What came with a model of no known provider is not meant for the next model's provider.

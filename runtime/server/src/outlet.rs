@@ -5,6 +5,7 @@ use std::sync::{
     atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
+use parking_lot::Mutex;
 use snaffle_agent::{Feed, Subscription};
 use snaffle_core::{CancellationToken, Error, Event, EventDeliverParams, Result};
 use tokio::sync::Semaphore;
@@ -21,6 +22,8 @@ pub(crate) struct Outlet {
     window: Semaphore,
     since_ack: AtomicUsize,
     feed: Arc<Feed>,
+    /// Held from taking events to sending them, which keeps them in order.
+    flushing: Mutex<()>,
     pub ended: CancellationToken,
 }
 
@@ -44,6 +47,17 @@ impl Outlet {
         });
     }
 
+    /// Sends what is waiting, if the client has room.
+    fn flush(&self) {
+        let _in_order = self.flushing.lock();
+        if self.window.available_permits() > 0 {
+            let events = self.feed.take();
+            if !events.is_empty() {
+                self.send(events);
+            }
+        }
+    }
+
     pub fn acknowledge(&self) {
         if self.window.available_permits() < 2 {
             self.window.add_permits(1);
@@ -55,8 +69,10 @@ impl Outlet {
         let all = async {
             loop {
                 self.ready().await;
-                let Some(events) = self.feed.next().await else { break };
-                self.send(events);
+                if !self.feed.filled().await {
+                    break;
+                }
+                self.flush();
             }
         };
         self.ended.run_until_cancelled(all).await;
@@ -76,6 +92,7 @@ impl Service {
             window: Semaphore::new(2),
             since_ack: AtomicUsize::new(0),
             feed: Arc::default(),
+            flushing: Mutex::default(),
             ended: CancellationToken::new(),
         });
         outlets.insert(id, outlet.clone());
@@ -91,6 +108,12 @@ impl Service {
     ) -> Result<T> {
         let outlet = subscription.map(|id| self.outlet(id)).transpose()?;
         let work = work(outlet.as_ref().map(|outlet| outlet.feed.clone()));
+        let work = async {
+            let result = work.await;
+            // A program that exits on the result should have seen the run end.
+            self.watchers.lock().iter().for_each(|watcher| watcher.flush());
+            result
+        };
         let Some(outlet) = outlet else { return work.await };
         let work = async {
             let result = work.await;
@@ -137,8 +160,10 @@ impl Service {
     pub(crate) fn watcher(self: &Arc<Self>, id: u64) -> Option<Arc<Feed>> {
         if let Ok(outlet) = self.outlet(id) {
             let service = self.clone();
+            self.watchers.lock().push(outlet.clone());
             tokio::spawn(async move {
                 outlet.pump().await;
+                service.watchers.lock().retain(|watcher| watcher.id != id);
                 service.outlets.lock().remove(&id);
             });
         }

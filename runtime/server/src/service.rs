@@ -26,6 +26,8 @@ pub struct Service {
     pub(crate) runtime: Runtime,
     pub(crate) host: Arc<dyn Host>,
     pub(crate) outlets: Mutex<HashMap<u64, Arc<Outlet>>>,
+    /// The outlets that are extensions' watchers.
+    pub(crate) watchers: Mutex<Vec<Arc<Outlet>>>,
 }
 
 /// A request's `options`, resolved. The protocol keeps no agents: each request carries its own.
@@ -41,7 +43,7 @@ pub(crate) struct Agent {
 impl Service {
     /// A service for this client.
     pub fn new(runtime: Runtime, host: Arc<dyn Host>) -> Arc<Self> {
-        Arc::new(Self { runtime, host, outlets: Mutex::default() })
+        Arc::new(Self { runtime, host, outlets: Mutex::default(), watchers: Mutex::default() })
     }
 
     pub(crate) async fn agent(self: &Arc<Self>, options: Option<Options>) -> Result<Agent> {

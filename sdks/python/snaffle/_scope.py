@@ -34,7 +34,10 @@ class Scope:
         for name, value in options.items():
             if value is not None:
                 changes.update(self._translate(name, value))
-        self._own: dict[str, Any] = {**(parent._own if parent else {"caller_dir": os.getcwd()}), **changes}
+        self._own: dict[str, Any] = {
+            **(_base(parent._own, changes) if parent else {"caller_dir": os.getcwd()}),
+            **changes,
+        }
         merged = {**self._own, **{name: [*self._own.get(name, ()), *more] for name, more in self._added.items()}}
         self.wire = {name: value for name, value in merged.items() if value is not None}
         self.overrides = {name: value for name, value in self.wire.items() if name in changes}
@@ -93,6 +96,16 @@ class Scope:
 
     def extension_api(self, config: Any) -> ExtensionAPI:
         return ExtensionAPI(config, self, self._added, self._submit)
+
+
+def _base(options: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """What a copy starts from. A key must not follow a change of provider, and only the runtime can tell one."""
+    choice, access = ("model", "provider"), ("api_key", "base_url", "headers")
+    if changes.keys().isdisjoint(choice) or options.keys().isdisjoint(access):
+        return options
+    rest = dict(options)
+    layer = {name: rest.pop(name) for name in choice + access if name in rest}
+    return {**rest, "copied_from": [*rest.get("copied_from", ()), layer]}
 
 
 def _function(name: str, value: object) -> object:

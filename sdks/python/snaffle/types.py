@@ -1106,6 +1106,10 @@ class Options(Model):
     """A config file to trust, or false for no config, credentials or rules from the machine."""
     isolated: bool | None = None
     """Set by `config=false`."""
+    copied_from: list[Options] | None = None
+    """When `with_options` changes the model or provider of an agent that has `api_key`, `base_url` or `headers`, those
+    five move to a layer here, so that they stay with their provider.
+    """
     cluster: ClusterOptions | None = None
     """Run the sessions on workers, through the `snaffle-cluster` binary."""
     executable: str | None = None
@@ -1123,9 +1127,10 @@ class Options(Model):
         ("extensions", "[Extension]"),
         ("compaction", "CompactionOptions"),
         ("script", "[ScriptReply]"),
+        ("copied_from", "[Options]"),
         ("cluster", "ClusterOptions"),
     )
-    _secret = ("api_key", "headers", "env")
+    _secret = ("api_key", "headers", "env", "copied_from")
 
 
 class PromptQueued(Model):

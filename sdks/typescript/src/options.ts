@@ -94,11 +94,18 @@ function nameStore(store: Store, host: Host): string {
 /** `base`, with each option that `top` has replaced. */
 export function layer(base: Settings, top: Settings): Settings {
   return {
-    own: { ...base.own, ...top.own },
+    own: { ...startingPoint(base.own, top.own), ...top.own },
     added: top.added ?? base.added,
     scopes: [...base.scopes, ...top.scopes],
     outputSchema: top.outputSchema ?? base.outputSchema,
   };
+}
+
+/** What a copy starts from. A key must not follow a change of provider, and only the runtime can tell one. */
+function startingPoint(options: Fields, changes: Fields): Fields {
+  const { model, provider, apiKey, baseUrl, headers, copiedFrom = [], ...rest } = options;
+  if ((changes.model ?? changes.provider) === undefined || (apiKey ?? baseUrl ?? headers) === undefined) return options;
+  return { ...rest, copiedFrom: [...(copiedFrom as Fields[]), { model, provider, apiKey, baseUrl, headers }] };
 }
 
 /** An agent's `options`. */

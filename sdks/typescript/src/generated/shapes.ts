@@ -376,6 +376,7 @@ export const structs: Record<string, Row[]> = {
     ["metadata", "metadata"],
     ["config", "config"],
     ["isolated", "isolated"],
+    ["copied_from", "copiedFrom", { list: "Options" }],
     ["cluster", "cluster", "ClusterOptions"],
     ["executable", "executable"],
   ],

@@ -150,6 +150,9 @@ export type Extensions = Extension[];
 /** Subscription ids. */
 export type Watchers = number[];
 
+/** Options, lowest first. */
+export type OptionLayers = Options[];
+
 /** MCP servers by name. */
 export type McpServers = Record<string, McpServer>;
 
