@@ -240,6 +240,11 @@ def operate(operation: Json, inbox: SimpleQueue[Json]) -> Json:
     op, args = operation["op"], operation.get("args", {})
     if op == "agent.new":
         runtime, inherited = agents[args["from"]] if "from" in args else (Runtime(), {})
+        choice, access = {"model", "provider"}, {"api_key", "base_url", "headers"}
+        if choice & args["options"].keys() and access & inherited.keys():
+            inherited = dict(inherited)
+            layer = {name: inherited.pop(name) for name in (choice | access) & inherited.keys()}
+            inherited["copied_from"] = [*inherited.get("copied_from", []), layer]
         agents[operation["agent"]] = runtime, {**inherited, **args["options"]}
         return {}
     runtime, given = agents[operation["agent"]]
