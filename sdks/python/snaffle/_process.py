@@ -143,8 +143,8 @@ class Process(Pipes):
         (stdin, writer), (reader, stdout), (errors, stderr) = os.pipe(), os.pipe(), os.pipe()
         actions = [(os.POSIX_SPAWN_DUP2, source, target) for target, source in enumerate((stdin, stdout, stderr))]
         try:
-            # In a session of its own, Ctrl-C at the terminal reaches only us, and we interrupt the run.
-            self._pid = os.posix_spawn(binary, [binary, "serve"], os.environ, file_actions=actions, setsid=True)
+            # In a process group of its own, Ctrl-C at the terminal reaches only us, and we interrupt the run.
+            self._pid = os.posix_spawn(binary, [binary, "serve"], os.environ, file_actions=actions, setpgroup=0)
         except OSError as error:
             for descriptor in (writer, reader, errors):
                 os.close(descriptor)
