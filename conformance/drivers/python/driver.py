@@ -83,7 +83,8 @@ async def ask(name: str, args: Any, context: snaffle.ToolContext | None = None) 
                 raise RuntimeError(answer["raise"])
             if "do" not in answer:
                 return answer.get("return")
-            await perform(answer["do"])
+            # The op may be the interrupt that cancels this very callback.
+            await (asyncio.shield(perform(answer["do"])) if ASYNC else perform(answer["do"]))
     finally:
         del waiting[call]
         if context and context.cancelled:

@@ -100,7 +100,7 @@ class AsyncConnection(Connection):
         _off_loop(lambda: self._stop(unreadable)).add_done_callback(lambda ending: self.fail(ending.result()))
 
     async def close(self) -> None:
-        if not self.pipes.inherited():
+        if not self.pipes.disowned():
             self._follow_loop()
             self.interrupt_all()
             ending = await _off_loop(self.pipes.stop)

@@ -230,6 +230,6 @@ class SyncConnection(Connection):
             next(job[1].__await__(), None)
 
     def close(self) -> None:
-        if not self.pipes.inherited():
+        if not self.pipes.disowned():
             self.interrupt_all()
             self.pipes.stop()

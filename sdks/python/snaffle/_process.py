@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import time
 from _thread import RLock, allocate_lock
+from sys import is_finalizing
 
 from ._threads import in_thread
 from .errors import RuntimeNotFound
@@ -71,16 +72,16 @@ class Pipes:
         self._closing = False
         os.set_blocking(writer, False)
 
-    def inherited(self) -> bool:
-        """Whether these belong to the process that we were forked from."""
-        return os.getpid() != self._owner
+    def disowned(self) -> bool:
+        """Whether our threads are gone, perhaps with the lock held: in a forked child, or as the interpreter exits."""
+        return is_finalizing() or os.getpid() != self._owner
 
     def usable(self) -> bool:
-        return not self._closing and not self.inherited()
+        return not self._closing and not self.disowned()
 
     def send(self, data: bytes) -> None:
         """Writes what fits now, and leaves the rest to a thread. So Ctrl-C cannot leave half a message behind."""
-        if self.inherited():
+        if self.disowned():
             return
         with self._lock:
             if self._closing:
@@ -117,7 +118,7 @@ class Pipes:
 
     def hang_up(self) -> None:
         """Ends the runtime's input after what was sent, which tells it to exit."""
-        if self.inherited():
+        if self.disowned():
             return
         with self._lock:
             if not self._closing:
@@ -132,7 +133,7 @@ class Pipes:
 
     def close_reader(self) -> None:
         reader, self.reader = self.reader, -1
-        if reader >= 0 and not self.inherited():
+        if reader >= 0 and not self.disowned():
             _close(reader)
 
 

@@ -50,7 +50,7 @@ class Request:
     def end(self) -> None:
         """Cancels the request if it is still open, and gives it a moment to end, so that the next starts clean."""
         try:
-            if not self.answered and not self.connection.pipes.inherited():
+            if not self.answered and not self.connection.pipes.disowned():
                 self.connection.notify("request/cancel", {"id": self.id})
                 while "events" in (message := self.inbox.get(timeout=GRACE)):
                     self.connection.acknowledge(message)

@@ -107,6 +107,21 @@ def test_a_forgotten_agent_takes_its_runtime_with_it():
     until(lambda: gone(pid))
 
 
+def test_exit_does_not_wait_for_a_thread_that_it_has_frozen(python):
+    host = python("""
+        import threading
+        from snaffle import Agent
+
+        agent = Agent(script=[{"delay": 600}])
+        stream = agent.stream("hi")
+        next(stream)
+        holder = threading.Thread(target=agent._connect().pipes._lock.acquire)
+        holder.start()
+        holder.join()
+    """)
+    assert host.wait() == 0
+
+
 def test_ctrl_c_interrupts_the_run_and_spares_the_runtime(python):
     host = python("""
         from snaffle import Agent, ToolContext, tool
