@@ -18,7 +18,6 @@
     - {run: Hi., error: {code: ConfigError, message: {$contains: [api_key, ANTHROPIC_API_KEY, snaffle login]}}}
 
 - name: an empty api_key does not fall back on another key
-  skip: {go: an empty string is an absent option}
   options: {api_key: ""}
   steps:
     - {run: Hi., error: {code: ConfigError, message: {$contains: api_key}}}

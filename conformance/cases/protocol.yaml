@@ -56,7 +56,6 @@
     - {stream: Hi., expect: {text: Hello., events: {$has: [{type: notice, code: later}]}}}
 
 - name: an unknown option names the nearest known one
-  skip: {go: it does not compile}
   invalid_wire: true
   options: {max_turn: 3}
   steps:

@@ -26,7 +26,7 @@ func call[R any](ctx context.Context, a *Agent, method string, params any, more 
 	// The runtime already has the options of the agent that started an extension program.
 	inherited := a.host.connect == nil && len(agent.own) == 0
 	if _, takes := reflect.TypeOf(params).FieldByName("Options"); takes && !inherited {
-		wire["options"] = agent.options()
+		wire["options"] = agent.options(a.host.dir)
 	}
 	if given, ok := wire["overrides"].(*Options); ok {
 		more = []Options{*given}

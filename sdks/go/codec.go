@@ -3,6 +3,7 @@
 package snaffle
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"log/slog"
@@ -61,6 +62,12 @@ func unmarshal(data []byte, v any) error {
 }
 
 func typeOf(data []byte) (string, error) {
+	// The runtime writes the type first, which saves two passes over each event.
+	if rest, ok := bytes.CutPrefix(data, []byte(`{"type":"`)); ok {
+		if tag, _, _ := bytes.Cut(rest, []byte(`"`)); !bytes.ContainsRune(tag, '\\') {
+			return string(tag), nil
+		}
+	}
 	member, err := decodeValue[struct{ Type string }](data)
 	return member.Type, err
 }

@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"os"
 	"sync"
 	"sync/atomic"
 )
@@ -70,6 +71,8 @@ func (s *scope) sink(take func(batch)) int {
 type host struct {
 	// connect is nil in an extension program, whose one connection is given.
 	connect func() (*conn, func(), error)
+	// dir is where relative paths start: the current directory when the agent was made.
+	dir string
 
 	mu        sync.Mutex
 	conn      *conn
@@ -84,7 +87,9 @@ type host struct {
 }
 
 func newHost() *host {
+	dir, _ := os.Getwd()
 	return &host{
+		dir:       dir,
 		holders:   map[*scope]int{},
 		callbacks: map[string]callback{},
 		sinks:     map[int]func(batch){},

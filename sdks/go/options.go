@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
-	"os"
 	"reflect"
 	"slices"
 )
@@ -126,9 +125,9 @@ func (s settings) startingPoint(changes object) settings {
 }
 
 // options gives an agent's options for the wire.
-func (s settings) options() object {
+func (s settings) options(dir string) object {
 	wire := maps.Clone(s.own)
-	if dir, err := os.Getwd(); err == nil {
+	if dir != "" {
 		wire["caller_dir"] = dir
 	}
 	if s.added != nil {

@@ -77,7 +77,7 @@ export class Caller {
     const params = { ...given };
     const inherited = this.host.guest && Object.keys(settings.own).length === 0;
     const takesOptions = structs[paramsType]?.some(([name]) => name === "options");
-    if (takesOptions && !inherited) params.options = wireOptions(settings);
+    if (takesOptions && !inherited) params.options = wireOptions(settings, this.host.dir);
     if (overrides) params.overrides = wireOverrides(overrides, settings);
     const connection = this.host.connection();
     if (!resultType) return connection.notify(method, params);

@@ -38,7 +38,7 @@ export type ExtensionSource = Register<unknown> | string | types.Extension | { r
 export type Added = { [Key in keyof types.Registration]-?: NonNullable<types.Registration[Key]> };
 
 /** Runs the extensions that belong in this process. The runtime starts the rest, which are returned as `programs`. */
-export async function loadExtensions(sources: readonly ExtensionSource[], agent: Agent, scope: Scope) {
+export async function loadExtensions(sources: readonly ExtensionSource[], dir: string, agent: Agent, scope: Scope) {
   const added: Added = { hostTools: [], hooks: [], commands: [], watchers: [] };
   const programs: types.Extension[] = [];
   for (const source of sources) {
@@ -47,14 +47,14 @@ export async function loadExtensions(sources: readonly ExtensionSource[], agent:
     const config = ("config" in entry ? entry.config : undefined) ?? {};
     if ("register" in entry) await register(entry.register, config, agent, scope, added);
     else if (/\.[cm]?js$/i.test(entry.path ?? "") && !("args" in entry && entry.args?.length)) {
-      await register(await importRegister(entry.path ?? ""), config, agent, scope, added);
+      await register(await importRegister(resolve(dir, entry.path ?? "")), config, agent, scope, added);
     } else programs.push(entry);
   }
   return { added, programs };
 }
 
 export async function importRegister(path: string): Promise<Register> {
-  const module = await import(pathToFileURL(resolve(path)).href).catch((cause) => {
+  const module = await import(pathToFileURL(path).href).catch((cause) => {
     throw new ConfigError(`cannot load the extension \`${path}\`: ${cause}`, { cause });
   });
   const found = module.register ?? module.default?.register ?? module.default;

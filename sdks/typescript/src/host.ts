@@ -45,6 +45,8 @@ export class Host {
   readonly #holders = new Map<Scope, number>();
   /** What lets go of the callbacks of each session's parked runs. */
   readonly parked = new Map<string, (() => void)[]>();
+  /** Where relative paths start: the current directory when the agent was made. */
+  readonly dir = process.cwd();
   #link: Link | undefined;
   #closed = false;
 

@@ -62,7 +62,7 @@ export async function prepare(options: types.Options, agent: Agent, host: Host):
     Object.assign(own, config === false ? { config: undefined, isolated: true } : { config, isolated: undefined });
   if (typeof store === "string") Object.assign(own, { store, storeCallback: undefined });
   else if (store) Object.assign(own, { store: "host", storeCallback: nameStore(store, host) });
-  const loaded = extensions && (await loadExtensions(extensions, agent, scope));
+  const loaded = extensions && (await loadExtensions(extensions, host.dir, agent, scope));
   if (loaded) own.extensions = loaded.programs;
   return { own, added: loaded?.added, scopes: [scope], outputSchema };
 }
@@ -109,8 +109,8 @@ function startingPoint(options: Fields, changes: Fields): Fields {
 }
 
 /** An agent's `options`. */
-export function wireOptions({ own, added }: Settings): Fields {
-  const wire: Fields = { ...own, callerDir: process.cwd() };
+export function wireOptions({ own, added }: Settings, callerDir: string): Fields {
+  const wire: Fields = { ...own, callerDir };
   for (const [key, more] of Object.entries(added ?? {})) {
     if (more.length > 0) wire[key] = [...((own[key] as unknown[] | undefined) ?? []), ...more];
   }

@@ -20,7 +20,7 @@ export function serveExtension<Config>(register?: Register<Config>): void {
   loader.callbacks.set("extension/load", async ({ path, config }: ExtensionLoadParams) => {
     const scope = new Scope();
     const source = { register: register ?? (await importRegister(path)), config };
-    const { added } = await loadExtensions([source], new Agent({}, host), scope);
+    const { added } = await loadExtensions([source], host.dir, new Agent({}, host), scope);
     host.retain([scope]);
     return added;
   });

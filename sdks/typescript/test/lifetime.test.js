@@ -153,6 +153,14 @@ test("disposing ends the process, and later calls say why they fail", async (t) 
   await assert.rejects(agent.run("go"), /closed/);
 });
 
+test("a later chdir does not move a relative workspace", async (t) => {
+  const start = process.cwd();
+  const agent = makeAgent(t, { cwd: "." });
+  t.after(() => process.chdir(start));
+  process.chdir(scratch);
+  assert.equal((await agent.client.sessionOpen()).cwd, start);
+});
+
 test("query runs one prompt", async () => {
   assert.equal((await collect(query("go", { ...base, script: ["once"] }))).at(-1).text, "once");
 });
