@@ -74,7 +74,8 @@
   steps:
     - {run: First., session: s, as: r}
     - *interrupted
-    - {join: inner, expect: {interrupted: true}}
+    - see: {wire: {from: runtime, method: session/interrupt, result: {interrupted: true}}}
+    - forget: inner  # Where the tool's cancellation reaches the calls that it makes, this one is cancelled.
     - *clean
 
 - name: in the wait before a retry

@@ -22,7 +22,7 @@
   tools: {save: write}
   replies: [Hello.]
   steps:
-    - {stream: Hi., expect: {events: {$has: [{type: notice, message: {$contains: [save, allow]}}]}}}
+    - {run: Hi., expect: {events: {$has: [{type: notice, message: {$contains: [save, allow]}}]}}}
 
 - name: on_permission is asked about all but plain reads, and no answer keeps the default
   options: {tools: [read, write, save], on_permission: gate, metadata: {user: ada}}

@@ -95,7 +95,9 @@
     - all: {wire: {$each: {error: null}}}
 
 - name: a long stream is paced by acknowledgements and loses nothing
-  replies: [{text: {$repeat: [x, 1000000]}}]
+  options: {tools: [look]}
+  tools: {look: read}
+  replies: [{text: x, calls: [{name: look}], times: 30}, "!"]
   steps:
-    - {stream: Hi., expect: {text: {$len: 1000000}}}
+    - {stream: Hi., expect: {text: {$regex: "^x{30}!$"}, events: {$where: {type: message}, $is: {$len: 62}}}}
     - see: {wire: {from: client, method: event/ack}}

@@ -243,6 +243,7 @@ async def main() -> None:
             threading.Thread(target=drive, args=[perform(message)], daemon=True).start()
     for agent in agents.values():
         await settle(agent.close())
+    output_lock.acquire()  # A thread that is stopped in mid-print would make the interpreter abort.
 
 
 if __name__ == "__main__":

@@ -105,6 +105,7 @@ async fn act(trial: &Arc<Trial>, step: &Step, verb: &str, value: &Value) -> Resu
             let (driver, id) = started.context("no operation has that name")?;
             driver.send(&json!({"cancel": id})).await?;
         }
+        "forget" => drop(trial.started.lock().remove(&text()?).context("no operation has that name")?),
         "inject" => *trial.injected.lock() = Some(trial.variables.fill_map(map()?)?.into()),
         "send" => {
             let line = trial.variables.fill(value)?;

@@ -252,7 +252,7 @@ impl Trial {
         }
         let stderr = std::fs::read_to_string(self.root.join("stderr")).unwrap_or_default();
         stderr.lines().take(30).for_each(|line| add("stderr", line));
-        if place.starts_with("waiting") || self.suite.arguments.verbose {
+        if !place.starts_with("step") || self.suite.arguments.verbose {
             processes::inside(&self.root).iter().flatten().for_each(|(_, command)| add("running", command));
         }
         if self.suite.arguments.verbose {

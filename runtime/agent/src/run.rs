@@ -75,7 +75,6 @@ impl Run {
             Some(ready) => ready,
             None => job.assemble(&session).await?,
         };
-        config.notices.iter().for_each(|notice| session.notice(notice.clone()));
         if session.parent.is_none() {
             session.state().watchers.clone_from(&config.watchers);
         }
@@ -110,6 +109,8 @@ impl Run {
 
     async fn steps(&mut self) -> Result<StopReason> {
         self.begin().await?;
+        // Only now: a run's events begin at its start, so an earlier notice would not reach its caller.
+        self.scope.config.notices.iter().for_each(|notice| self.scope.session.notice(notice.clone()));
         loop {
             self.scope.check_budget()?;
             if self.scope.cancel.is_cancelled() {
