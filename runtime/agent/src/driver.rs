@@ -122,6 +122,9 @@ async fn drive(session: Arc<Session>, first: Turn) {
     let mut next = Some(first);
     while let Some(Turn { prompt, job, cancel }) = next {
         let (run_id, mut config, mut output) = (prompt.message_id.clone(), None, None);
+        // Callbacks given to one call cannot come with `resolve`, so a run that has them keeps its job while parked.
+        let has_callbacks = job.delegation.is_none() && !prompt.requires.is_empty() && job.overrides.is_some();
+        let kept = has_callbacks.then(|| Job { config: None, ..job.clone() });
         let work = async {
             let mut run = Run::new(session.clone(), prompt, job, cancel.clone()).await?;
             let outcome = run.execute().await;
@@ -133,6 +136,9 @@ async fn drive(session: Arc<Session>, first: Turn) {
         });
         cancel.cancel();
         let end = ending(&session.state(), &run_id, outcome, output);
+        if let Some(job) = kept.filter(|_| end.stop_reason == StopReason::Parked) {
+            session.state().jobs.insert(run_id, job);
+        }
         next = settle(&session, end, config.as_deref()).await;
     }
 }
