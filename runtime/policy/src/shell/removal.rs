@@ -106,7 +106,8 @@ impl Shell<'_> {
         let workspace = self.scene.workspace;
         let Some(root) = workspace.roots().find(|root| path.starts_with(root)) else {
             // The sandbox has a temporary folder of its own, so what is not there now was made by its commands.
-            return self.scene.sandboxed && path.starts_with("/tmp") && path.symlink_metadata().is_err();
+            let in_tmp = path.ancestors().find(|folder| folder.parent() == Some(Path::new("/tmp")));
+            return self.scene.sandboxed && in_tmp.is_some_and(|folder| folder.symlink_metadata().is_err());
         };
         let is_output = |folder: &Path| {
             let marked = || ["CACHEDIR.TAG", "pyvenv.cfg"].iter().any(|mark| folder.join(mark).exists());

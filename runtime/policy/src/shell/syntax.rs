@@ -55,6 +55,16 @@ pub(super) fn hides_code(text: &str) -> bool {
     ["`", "$(", "${", "$["].iter().any(|opening| text.contains(opening))
 }
 
+/// Whether a line is continued in mid-word, outside quotes. The grammar ends the word there, and bash does not.
+fn continues_a_word(tree: &Tree, source: &str) -> bool {
+    let mut suspects = source.match_indices("\\\n").filter(|(at, _)| !source[..*at].ends_with([' ', '\t']));
+    let is_quoted = |(at, _): (usize, &str)| {
+        let kind = tree.root_node().descendant_for_byte_range(at, at + 1).map_or("", |node| node.kind());
+        kind.contains("string") || kind.starts_with("heredoc_") && kind != "heredoc_redirect"
+    };
+    !suspects.by_ref().take(1000).all(is_quoted) || suspects.next().is_some()
+}
+
 impl Shell<'_> {
     /// Analyses a command line, or the script that one passes to a shell.
     pub(super) fn script(&mut self, source: &str) {
@@ -66,7 +76,7 @@ impl Shell<'_> {
         };
         // The grammar takes some of these for spaces, and `$\` before a line end for a plain dollar sign.
         let odd = source.contains(|c: char| c.is_control() && c != '\n' && c != '\t') || source.contains("$\\\n");
-        if odd || tree.root_node().has_error() || source.starts_with('\u{feff}') {
+        if odd || tree.root_node().has_error() || continues_a_word(&tree, source) || source.starts_with('\u{feff}') {
             self.unclear(source, UNPARSED);
         }
         self.visit(tree.root_node(), source, &[]);

@@ -124,7 +124,8 @@ impl Fetch {
 }
 
 fn client(url: &Url, addresses: &[SocketAddr]) -> reqwest::Result<Client> {
-    _ = rustls::crypto::ring::default_provider().install_default();
+    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but keeps the binary small")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
     // A proxy would look the name up again, unchecked.
     let builder = Client::builder()
         .no_proxy()
