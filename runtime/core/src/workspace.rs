@@ -79,9 +79,12 @@ impl Workspace {
         self.roots().any(|root| root.is_absolute() && path.starts_with(root)) && !self.is_private(path)
     }
 
-    /// Whether the path is in our store, credentials or user config.
+    /// Whether the path is in our store, credentials or user config, and not in a root that lies deeper still.
     pub fn is_private(&self, path: &Path) -> bool {
-        self.private.iter().any(|private| starts_with(path, private))
+        let in_a_root_below = |private: &Path| {
+            self.roots().any(|root| root != private && root.starts_with(private) && path.starts_with(root))
+        };
+        self.private.iter().any(|private| starts_with(path, private) && !in_a_root_below(private))
     }
 
     /// Whether a file tool may read the path.

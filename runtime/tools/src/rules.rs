@@ -40,7 +40,7 @@ pub fn text_of(files: &[PathBuf], workspace: &Workspace, hidden: Option<&Hidden>
     for file in files {
         reader.add(&workspace.root, file, 0);
     }
-    if reader.text.is_empty() { reader.text } else { format!("Follow the project's own rules:\n{}", reader.text) }
+    if reader.text.is_empty() { reader.text } else { format!("Follow the project's own rules:{}", reader.text) }
 }
 
 struct Reader<'a> {

@@ -45,9 +45,6 @@ impl Shell<'_> {
     pub(super) fn redirect(&mut self, node: Node, source: &str) {
         let operator = node.children(&mut node.walk()).find(|child| !child.is_named());
         let Some((operator, target)) = operator.zip(node.child_by_field_name("destination")) else { return };
-        if source.get(operator.end_byte()..target.start_byte()).is_none_or(|gap| gap.contains('\n')) {
-            self.unparsed(text(node, source));
-        }
         self.visit(target, source, &[]);
         let how = if operator.kind().contains('>') { Use::Write } else { Use::Read };
         let mut part = Part::construct(text(node, source), Effect::ReadOnly, "");

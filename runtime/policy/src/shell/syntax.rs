@@ -10,7 +10,7 @@ use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
 use super::{Effect, MAX_COMMAND_BYTES, MAX_DEPTH, Part, Shell, words::Word};
 
-const UNPARSED: &str = "could not be parsed with certainty (write it more plainly)";
+pub(super) const UNPARSED: &str = "could not be parsed with certainty (write it more plainly)";
 
 /// Constructs that do nothing but run what is inside them.
 const TRANSPARENT: &[&str] = &[
@@ -65,6 +65,26 @@ fn continues_a_word(tree: &Tree, source: &str) -> bool {
     !suspects.by_ref().take(1000).all(is_quoted) || suspects.next().is_some()
 }
 
+/// Whether the grammar stepped over text between a node's children that means something to bash.
+fn skips_text(node: Node, source: &str) -> bool {
+    let pieces: Vec<_> = node.children(&mut node.walk()).collect();
+    pieces.windows(2).any(|pair| {
+        let gap = source.get(pair[0].end_byte()..pair[1].start_byte()).unwrap_or("?").replace("\\\n", "");
+        let only = |blanks: &[char]| gap.trim_matches(blanks).is_empty();
+        match node.kind() {
+            "string" | "expansion" | "heredoc_redirect" => hides_code(&gap),
+            "variable_assignment" | "concatenation" | "simple_expansion" => !gap.is_empty(),
+            "command" => !only(&[' ', '\t']) || gap.is_empty() && !pair[1].kind().ends_with("redirect"),
+            // The grammar drops the dash of `python - <<EOF`.
+            "redirected_statement" if pair[1].kind() == "heredoc_redirect" && gap == " - " => false,
+            "file_redirect" | "herestring_redirect" | "redirected_statement" | "declaration_command" => {
+                !only(&[' ', '\t'])
+            }
+            _ => !only(&[' ', '\t', '\n']),
+        }
+    })
+}
+
 impl Shell<'_> {
     /// Analyses a command line, or the script that one passes to a shell.
     pub(super) fn script(&mut self, source: &str) {
@@ -102,6 +122,9 @@ impl Shell<'_> {
 
     /// `trailing` is the words after a redirection, which belong to the last command of `node`.
     pub(super) fn visit(&mut self, node: Node, source: &str, trailing: &[Node]) {
+        if skips_text(node, source) {
+            self.unparsed(text(node, source));
+        }
         self.nested(text(node, source), |shell| match node.kind() {
             "command" => shell.command(node, source, trailing),
             "redirected_statement" => shell.redirected(node, source),
@@ -146,6 +169,16 @@ impl Shell<'_> {
                     self.unparsed(whole);
                 }
                 true
+            }
+            "test_command" => {
+                // The grammar reads these as comparisons, where bash runs a command or opens a file.
+                if whole.contains("<(")
+                    || whole.contains(">(")
+                    || !whole.starts_with("[[") && whole.contains(['<', '>'])
+                {
+                    self.unparsed(whole);
+                }
+                false
             }
             "compound_statement" => whole.starts_with('{'),
             "expansion" => whole.trim_matches(['$', '{', '}']).bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_'),
@@ -193,6 +226,9 @@ impl Shell<'_> {
             match child.kind() {
                 "variable_assignment" => {
                     assignments.push(text(child, source).to_owned());
+                    if skips_text(child, source) {
+                        self.unparsed(text(child, source));
+                    }
                     children(child).into_iter().for_each(|inner| self.visit(inner, source, &[]));
                 }
                 "command_name" => nodes.extend(child.named_child(0)),
@@ -201,15 +237,6 @@ impl Shell<'_> {
                     self.visit(child, source, &[]);
                 }
                 _ => nodes.push(child),
-            }
-        }
-        // Between a command's pieces bash allows only blanks, perhaps with a continued line.
-        let pieces: Vec<_> = node.children(&mut node.walk()).collect();
-        for pair in pieces.windows(2) {
-            let gap = source.get(pair[0].end_byte()..pair[1].start_byte()).unwrap_or("?").replace("\\\n", "");
-            let apart = pair[1].kind().ends_with("redirect") || !gap.is_empty();
-            if !apart || !gap.trim_matches([' ', '\t']).is_empty() {
-                self.unparsed(text(node, source));
             }
         }
         let mut words = Vec::new();

@@ -113,14 +113,7 @@ impl Shell<'_> {
                 }
             }
             "concatenation" => {
-                let mut end = node.start_byte();
-                for piece in node.children(&mut node.walk()) {
-                    if piece.start_byte() != end {
-                        self.unparsed(whole);
-                    }
-                    end = piece.end_byte();
-                    self.flatten(piece, source, pattern, known);
-                }
+                node.children(&mut node.walk()).for_each(|piece| self.flatten(piece, source, pattern, known));
             }
             _ => {
                 *known = false;

@@ -6,6 +6,7 @@ use super::{
 };
 
 pub(super) const SCRIPT_ON_STDIN: &str = "runs a script from its input";
+const KEYWORDS: &str = "! { } case do done elif else esac fi for function if select then until while";
 const UNKNOWN_COMMAND: &str = "runs a command that is only known when it runs";
 
 /// A program that runs the rest of its arguments.
@@ -86,6 +87,8 @@ impl Shell<'_> {
         let mut inner = Vec::new();
         match name {
             _ if !program.known || program.glob.is_some() => unknown(&mut part, UNKNOWN_COMMAND),
+            // As a program's name, a keyword shows that the grammar lost its way, as it does after `!` and `time`.
+            _ if KEYWORDS.split(' ').any(|keyword| keyword == name) => unknown(&mut part, super::syntax::UNPARSED),
             "command" if args.first().is_some_and(|flag| matches!(flag.text.as_str(), "-v" | "-V")) => {}
             "sh" | "bash" | "dash" | "zsh" | "ksh" | "ash" | "su" => self.shell(&mut part, name, args),
             "eval" | "watch" => {

@@ -12,7 +12,9 @@ fn no_path_leads_out_of_the_workspace() {
     project.link("dangling", "../new");
     project.link("loop", "loop");
     let judge = project.policy(Preset::AUTO, &[]);
-    for path in ["../secret", "out-link", "up/secret", "dangling", "missing/../up/x", "../repo2/x", "state/key", "STATE/x"] {
+    for path in
+        ["../secret", "out-link", "up/secret", "dangling", "missing/../up/x", "../repo2/x", "state/key", "STATE/x"]
+    {
         assert_eq!((judge.read(path), judge.write(path)), (Refused, Refused), "{path}");
     }
     assert_eq!((judge.read("up/repo/a.txt"), judge.write("up/repo/new/file")), (Plain, Run));
@@ -22,7 +24,10 @@ fn no_path_leads_out_of_the_workspace() {
 #[test]
 fn files_that_would_run_later_are_protected_in_any_form() {
     let project = Project::new();
-    project.put(".git/config", "[Core]\n\thooksPath = \"my hooks\" # why\n[includeIf \"gitdir:/\"]\n path = ../shared.conf");
+    project.put(
+        ".git/config",
+        "[Core]\n\thooksPath = \"my hooks\" # why\n[includeIf \"gitdir:/\"]\n path = ../shared.conf",
+    );
     project.put(".git/modules/libs/one/HEAD", "");
     project.put("bare/HEAD", "");
     project.put("half/config", "");
@@ -43,7 +48,11 @@ fn files_that_would_run_later_are_protected_in_any_form() {
     }
     assert_eq!(judge.write(".git/rebase-merge/git-rebase-todo"), Refused);
     assert!(!project.workspace.is_protected(&project.path(".git/index")), "git must be able to commit");
-    judge.expect(true, Refused, "echo x > .git/hooks/a\ncp a.txt .git/hooks\ntee .mcp.json\nrm -rf .git\nsed -i d .git/config");
+    judge.expect(
+        true,
+        Refused,
+        "echo x > .git/hooks/a\ncp a.txt .git/hooks\ntee .mcp.json\nrm -rf .git\nsed -i d .git/config",
+    );
 }
 
 #[test]
@@ -52,8 +61,17 @@ fn a_linked_worktree_protects_its_pointer_and_the_shared_config() {
     project.put("../linked/.git", "gitdir: ../repo/.git/worktrees/linked\n");
     project.put(".git/worktrees/linked/HEAD", "");
     project.put(".git/worktrees/linked/commondir", "../..\n");
-    let expected = ["../linked/.git", ".git/config", ".git/hooks", ".git/worktrees/linked/commondir"].map(|p| project.path(p));
+    let expected =
+        ["../linked/.git", ".git/config", ".git/hooks", ".git/worktrees/linked/commondir"].map(|p| project.path(p));
     project.workspace.root = project.top.join("linked");
     let paths = project.workspace.protected_paths();
     assert!(expected.iter().all(|path| paths.contains(path)), "{paths:?}");
+}
+
+#[test]
+fn a_store_that_lies_above_the_workspace_does_not_swallow_it() {
+    let mut project = Project::new();
+    project.workspace.private.push(project.top.clone());
+    let judge = project.policy(Preset::AUTO, &[]);
+    assert_eq!([judge.write("a.txt"), judge.read("state/key"), judge.read("../secret")], [Run, Refused, Refused]);
 }

@@ -261,6 +261,9 @@ fn a_command_that_cannot_be_seen_needs_approval() {
         r\⏎m -rf src
         git -c alias.x='!ls' x
         sudo ls
+        [ -n a <(ls) ]
+        ! for a in b; do rm -rf src; done
+        a=\  ls
         if then
     "#;
     Project::new().policy(Preset::AUTO, &[]).each(true, commands, |got| got.ruling == Denied && !got.read_only);

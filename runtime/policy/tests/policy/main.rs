@@ -12,8 +12,20 @@ use std::{fs, path::PathBuf, sync::Arc};
 use snaffle_core::{Access, Policy, Result, Ruling, Tier, Verdict, Workspace};
 use snaffle_policy::{Preset, Rules};
 
-const TOOLS: &[&str] =
-    &["read", "write", "edit", "bash", "grep", "find", "fetch", "skill", "task", "deploy", "mcp__srv__get", "mcp__srv2__get"];
+const TOOLS: &[&str] = &[
+    "read",
+    "write",
+    "edit",
+    "bash",
+    "grep",
+    "find",
+    "fetch",
+    "skill",
+    "task",
+    "deploy",
+    "mcp__srv__get",
+    "mcp__srv2__get",
+];
 
 /// A small project, beside a home folder and a file that is outside both.
 struct Project {
@@ -53,7 +65,8 @@ impl Project {
 
     /// Each rule starts with its list: `+` allow, `?` ask or `-` deny.
     fn try_policy(&self, preset: Preset, rules: &[&str]) -> Result<Rules> {
-        let list = |mark| rules.iter().filter_map(|rule| rule.strip_prefix(mark)).map(Into::into).collect::<Vec<String>>();
+        let list =
+            |mark| rules.iter().filter_map(|rule| rule.strip_prefix(mark)).map(Into::into).collect::<Vec<String>>();
         let (workspace, home) = (Arc::new(self.workspace.clone()), Some(self.top.join("home")));
         Rules::new(preset, &list('+'), &list('?'), &list('-'), workspace, home, TOOLS)
     }
@@ -87,7 +100,8 @@ impl Judge<'_> {
     fn each(&self, sandboxed: bool, commands: &str, is_right: impl Fn(&Verdict) -> bool) {
         let commands = commands.lines().map(str::trim).filter(|line| !line.is_empty());
         let verdicts = commands.map(|line| (line, self.command(&line.replace('⏎', "\n"), sandboxed)));
-        let wrong: Vec<_> = verdicts.filter(|(_, got)| !is_right(got)).map(|(c, got)| format!("{c}  => {got:?}")).collect();
+        let wrong: Vec<_> =
+            verdicts.filter(|(_, got)| !is_right(got)).map(|(c, got)| format!("{c}  => {got:?}")).collect();
         assert!(wrong.is_empty(), "\n{}", wrong.join("\n"));
     }
 

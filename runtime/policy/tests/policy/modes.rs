@@ -15,7 +15,16 @@ fn row(judge: &Judge) -> [Ruling; 8] {
     let command = |text| judge.command(text, true).ruling;
     let host = judge.rules.judge("deploy", Tier::Exec, &Access::Unknown).ruling;
     let (outside, hook) = (judge.read("../secret"), judge.write(".git/hooks/pre-commit"));
-    [judge.read("a.txt"), command("ls"), judge.write("a.txt"), command("make"), command("rm -r src"), host, outside, hook]
+    [
+        judge.read("a.txt"),
+        command("ls"),
+        judge.write("a.txt"),
+        command("make"),
+        command("rm -r src"),
+        host,
+        outside,
+        hook,
+    ]
 }
 
 const ALLOW_ALL: &[&str] = &["+read", "+write", "+bash", "+deploy"];
@@ -31,7 +40,10 @@ fn our_modes_follow_the_table_and_no_allow_rule_lifts_a_boundary() {
     for mode in [PermissionMode::Auto, PermissionMode::Manual] {
         assert_eq!(got(mode, ALLOW_ALL), [Plain, Run, Run, Run, Run, Run, Refused, Refused]);
     }
-    assert_eq!(got(PermissionMode::Plan, ALLOW_ALL), [Plain, Run, Refused, Refused, Refused, Refused, Refused, Refused]);
+    assert_eq!(
+        got(PermissionMode::Plan, ALLOW_ALL),
+        [Plain, Run, Refused, Refused, Refused, Refused, Refused, Refused]
+    );
 }
 
 #[test]
@@ -50,7 +62,8 @@ fn accept_edits_covers_file_commands_only_inside_the_workspace() {
     let project = Project::new();
     let judge = project.policy(Preset::CLAUDE_ACCEPT_EDITS, &[]);
     judge.expect(false, Plain, "mkdir -p x/y\ncp a.txt src\nmv a.txt c.txt\necho x > c.txt\nsed -i s/a/b/ a.txt");
-    let outside = "mkdir ../x\ncp ../secret .\ncp -t.. a.txt\necho x > out-link\nrm $X\nrm -r .\ntouch .git/x\n./mkdir x";
+    let outside =
+        "mkdir ../x\ncp ../secret .\ncp -t.. a.txt\necho x > out-link\nrm $X\nrm -r .\ntouch .git/x\n./mkdir x";
     judge.expect(false, Denied, outside);
 }
 

@@ -96,21 +96,27 @@ fn path_rules_are_anchored_as_documented() {
         }
     }
     let judge = project.policy(Preset::YOLO, &["-read(~/notes)", "-read(/etc/passwd)"]);
-    assert_eq!([judge.read("../home/notes"), judge.read("/etc/passwd"), judge.read("../secret")], [Refused, Refused, Run]);
+    assert_eq!(
+        [judge.read("../home/notes"), judge.read("/etc/passwd"), judge.read("../secret")],
+        [Refused, Refused, Run]
+    );
 }
 
 #[test]
 fn a_domain_or_server_rule_does_not_match_a_lookalike() {
     let project = Project::new();
-    let rules = ["+WebFetch(domain:Docs.test)", "+fetch(domain:*.b.test)", "+mcp__srv", "-Agent(risky)", "-Skill(pdf:*)"];
+    let rules =
+        ["+WebFetch(domain:Docs.test)", "+fetch(domain:*.b.test)", "+mcp__srv", "-Agent(risky)", "-Skill(pdf:*)"];
     let judge = project.policy(Preset::AUTO, &rules);
     let fetch = |url: &str| judge.rules.judge("fetch", Tier::Exec, &Access::Fetch(url.into())).ruling;
     assert_eq!(["https://docs.test/a", "http://DOCS.test.:81", "https://a.b.test"].map(fetch), [Run; 3]);
-    let lookalikes = ["https://docs.test.evil.test", "https://docs.test@evil.test", "https://mydocs.test", "https://ab.test"];
+    let lookalikes =
+        ["https://docs.test.evil.test", "https://docs.test@evil.test", "https://mydocs.test", "https://ab.test"];
     assert_eq!(lookalikes.map(fetch), [Denied; 4]);
     let mcp = |tool| judge.rules.judge(tool, Tier::Exec, &Access::Unknown).ruling;
     assert_eq!(["mcp__srv__get", "mcp__srv2__get"].map(mcp), [Run, Denied]);
-    let named = |(tool, name): (_, &str)| judge.rules.judge(tool, Tier::Read, &Access::Session(Some(name.into()))).ruling;
+    let named =
+        |(tool, name): (_, &str)| judge.rules.judge(tool, Tier::Read, &Access::Session(Some(name.into()))).ruling;
     let calls = [("task", "risky"), ("Task", "risky"), ("skill", "pdf"), ("task", "pdf")];
     assert_eq!(calls.map(named), [Refused, Refused, Refused, Plain]);
 }
