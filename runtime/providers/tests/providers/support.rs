@@ -131,7 +131,10 @@ impl Session {
         let mut deltas = Vec::new();
         let mut sink = |delta: Delta| {
             let (Delta::Text { block, text } | Delta::Reasoning { block, text } | Delta::ToolInput { block, text, .. }) =
-                delta;
+                delta
+            else {
+                return;
+            };
             deltas.push((block, text.to_owned()));
         };
         let reply = tokio::time::timeout(Duration::from_secs(120), model.reply(request, &mut sink)).await.unwrap();

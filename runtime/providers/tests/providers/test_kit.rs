@@ -56,12 +56,12 @@ struct Run {
 const THEN: Run = Run {
     cwd: "/home/a/project",
     id: "0b7e4c1e-58a3-4f0e-9d3c-6f1f0a9e2b11",
-    rest: "/tmp/x1/out.txt on 2027-01-02T10:00:00Z (Saturday, January 2, 2027) in 0.52s, 1798884000",
+    rest: "/tmp/x1/out.txt on 2027-01-02T10:00:00Z (Saturday, January 2, 2027) in 0.52s, 1798884000, Sat Jan  2 10:00:00 UTC 2027",
 };
 const NOW: Run = Run {
     cwd: "/tmp/pytest-7/test_\"b0",
     id: "9f0d2a77-1c1b-4a55-8e02-77aa3c5d4e90",
-    rest: "/tmp/y22/out.txt on 2028-11-30T23:59:01+01:00 (Thursday, November 30, 2028) in 11.3s, 1859241541",
+    rest: "/tmp/y22/out.txt on 2028-11-30T23:59:01+01:00 (Thursday, November 30, 2028) in 11.3s, 1859241541, Thu Nov 30 23:59:01 CET 2028",
 };
 
 impl Run {
