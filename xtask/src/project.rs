@@ -44,6 +44,11 @@ impl Project {
         Ok(std::env::current_exe()?.with_file_name(name))
     }
 
+    /// `cargo test` for the integration test of that name. Unlike `--package`, this too builds dependencies only once.
+    pub fn integration_test(&self, name: &str) -> Command {
+        self.cargo(["test", "--quiet", "--workspace", "--test", name, "--"])
+    }
+
     /// Builds `snaffle`, and gives its path.
     pub fn runtime(&self) -> Result<PathBuf> {
         self.binary("snaffle")

@@ -22,7 +22,7 @@ pub fn run(project: &Project) -> Result<()> {
     ];
     let inherited = env::var_os("PATH").unwrap_or_default();
     let path = env::join_paths(programs.into_iter().chain(env::split_paths(&inherited)))?;
-    // With no target or test named, cargo also builds the example, which is the client that the suite starts.
-    let mut tests = project.cargo(["test", "--package", "snaffle-mcp", "--", "--ignored"]);
-    shell::run(tests.env("PATH", path))
+    // One of the examples is the client that the suite starts.
+    shell::run(&mut project.cargo(["build", "--quiet", "--workspace", "--examples"]))?;
+    shell::run(project.integration_test("mcp").arg("--ignored").env("PATH", path))
 }

@@ -11,6 +11,5 @@ pub fn run(project: &Project) -> Result<()> {
     let pytest = project.venv("sandbox", &["pytest>=8,<10"])?;
     let path = env::var_os("PATH").unwrap_or_default();
     let path = env::join_paths([pytest].into_iter().chain(env::split_paths(&path)))?;
-    let test = ["test", "--package", "snaffle-process", "--test", "process", "--", "--ignored", "projects::"];
-    shell::run(project.cargo(test).env("PATH", path))
+    shell::run(project.integration_test("process").args(["--ignored", "projects::"]).env("PATH", path))
 }

@@ -10,8 +10,8 @@ const SDKS: &[&str] = &["anthropic==2.25.0", "openai==3.77.0", "google-genai==3.
 pub fn run(project: &Project) -> Result<()> {
     let programs = project.venv("vendor-sdks", SDKS)?;
     let requests = tempfile::NamedTempFile::new()?;
-    let mut test = project.cargo(["test", "-p", "snaffle-providers", "--test", "providers", "no_history_is_rejected"]);
-    shell::run(test.env("SNAFFLE_TEST_REQUESTS", requests.path()))?;
+    let mut test = project.integration_test("providers");
+    shell::run(test.arg("no_history_is_rejected").env("SNAFFLE_TEST_REQUESTS", requests.path()))?;
     let mut check = project.command(programs.join("python"));
     shell::run(check.arg("runtime/providers/tests/vendor_types.py").arg(requests.path()))
 }
