@@ -1,5 +1,6 @@
 //! Wires the other crates together: from options to the models, tools and policy of a run.
 
+mod command_env;
 mod external;
 mod guards;
 pub(crate) mod mcp;
@@ -69,7 +70,7 @@ impl Assembler for Wiring {
             fetch_private: options.fetch_private.clone().unwrap_or_default(),
             hidden: rules.hidden(),
             skills,
-            env,
+            env: command_env::without_route_keys(&env, &options),
         });
         let system = system_prompt::build(&options, &toolset, &settings, &servers, !subagents.is_empty());
         let tools = toolset.build(&settings);
