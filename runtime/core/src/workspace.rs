@@ -89,7 +89,15 @@ impl Workspace {
 
     /// Whether a file tool may read the path.
     pub fn can_read(&self, path: &Path) -> bool {
-        self.unbounded || self.contains(path) || self.readable.iter().any(|place| path.starts_with(place))
+        // A readable place opens its own part of what is private, but nothing private that lies within it.
+        let private_within = |place: &Path| {
+            self.private
+                .iter()
+                .any(|private| private != place && private.starts_with(place) && starts_with(path, private))
+        };
+        self.unbounded
+            || self.contains(path)
+            || self.readable.iter().any(|place| path.starts_with(place) && !private_within(place))
     }
 
     /// Whether a file tool may write the path. Only git itself has business in `.git`.

@@ -12,7 +12,7 @@ use crate::{
     rule::{Rule, Setting},
 };
 
-/// Says whether a rule forbids reading a resolved path unasked.
+/// Says whether a deny rule forbids reading a resolved path.
 pub type Hidden = Arc<dyn Fn(&Path) -> bool + Send + Sync>;
 
 /// A session's policy.

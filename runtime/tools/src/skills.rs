@@ -135,7 +135,7 @@ fn read(dir: &Path, file: &Path, fence: Option<&Workspace>) -> Result<Skill> {
     };
     let (real_dir, real_file) = (resolve(dir)?, resolve(file)?);
     let bytes = Opened::at(&real_file).and_then(|file| file.bytes(MAX_FILE)).map_err(|e| failed(e.to_string()))?;
-    let content = text::plain(&bytes);
+    let content = text::plain(&bytes).replace('\r', "\n");
     let (front, body) = front_matter(&content).map_err(failed)?;
     let field = |key: &str| Some(one_line(front.get(key)?.as_str()?)).filter(|value| !value.is_empty());
     let description = field("description").or_else(|| body.lines().next().map(|line| one_line(line.trim_matches('#'))));

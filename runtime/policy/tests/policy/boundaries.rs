@@ -75,3 +75,12 @@ fn a_store_that_lies_above_the_workspace_does_not_swallow_it() {
     let judge = project.policy(Preset::AUTO, &[]);
     assert_eq!([judge.write("a.txt"), judge.read("state/key"), judge.read("../secret")], [Run, Refused, Refused]);
 }
+
+#[test]
+fn a_readable_folder_does_not_open_the_store_inside_it() {
+    let mut project = Project::new();
+    project.workspace.readable = vec![project.top.clone(), project.path("state/output")];
+    let judge = project.policy(Preset::AUTO, &[]);
+    assert_eq!(["../secret", "state/output/1", "state/key"].map(|path| judge.read(path)), [Plain, Plain, Refused]);
+    assert_eq!(judge.write("../secret"), Refused);
+}

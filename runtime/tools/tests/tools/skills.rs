@@ -38,7 +38,7 @@ fn skills_are_found_by_name_or_path_and_a_broken_one_is_reported_when_asked_for(
     let project = Project::new();
     project.put(".agents/skills/a/SKILL.md", "# Ours");
     project.put("../home/.claude/skills/a/SKILL.md", "# Shadowed");
-    project.put("../home/.claude/skills/b/SKILL.md", "# The user's");
+    project.put("../home/.claude/skills/b/SKILL.md", "---\rdescription: The user's\r---\rOld line ends");
     project.put(".claude/skills/manual/SKILL.md", "---\ndisable-model-invocation: true\n---\nDeploy");
     project.put(".claude/skills/broken/SKILL.md", "---\nname: x\n  - [\n'\n---\n");
     assert_eq!(names(&project, &["*"]), ["a: Ours", "b: The user's"]);
