@@ -69,6 +69,11 @@ impl Home {
         self.session.join("home")
     }
 
+    /// Deletes the session's folders. The caches stay.
+    pub fn delete(&self) {
+        remove_folder(&self.session);
+    }
+
     /// What commands may write to.
     pub fn folders(&self) -> [PathBuf; 3] {
         [self.tmp(), self.path(), self.cache.clone()]
@@ -176,7 +181,7 @@ impl Home {
 
 impl Drop for Home {
     fn drop(&mut self) {
-        remove_folder(&self.session);
+        self.delete();
     }
 }
 

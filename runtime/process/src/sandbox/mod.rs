@@ -105,6 +105,11 @@ impl Sandbox {
         explain::explain(self, output)
     }
 
+    /// Deletes its temporary folder and private home now, though commands that are being killed still hold it.
+    pub fn close(&self) {
+        self.home.delete();
+    }
+
     /// The Seatbelt profile that would hold a command on macOS.
     pub fn seatbelt_profile(&self) -> io::Result<String> {
         self.jail(SandboxTier::Seatbelt).map(|jail| seatbelt::profile(&jail))

@@ -40,7 +40,7 @@ pub(super) struct Job {
     /// A nameless file that holds the command, after which the shell writes the folder that it ends in.
     exchange: File,
     command_length: u64,
-    sandbox: Weak<Sandbox>,
+    pub sandbox: Weak<Sandbox>,
 }
 
 impl Job {

@@ -26,6 +26,16 @@ pub(super) fn is_sandboxed(settings: &Settings) -> bool {
     settings.sandbox.is_some() && support(&settings.env).tier != SandboxTier::None
 }
 
+impl Drop for Shell {
+    /// The process may exit before the tasks have let go of their sandboxes, which would leave the folders behind.
+    fn drop(&mut self) {
+        let of_tasks = self.tasks.get_mut().drain(..).filter_map(|task| task.sandbox.upgrade());
+        for sandbox in of_tasks.chain(self.sandbox.get_mut().take().map(|(_, sandbox)| sandbox)) {
+            sandbox.close();
+        }
+    }
+}
+
 impl Shell {
     /// Where the next command starts. The folder may have gone, or become a link, since the last one ended there.
     pub fn cwd(&self, workspace: &Workspace) -> PathBuf {

@@ -198,6 +198,13 @@ async fn sandboxed_is_true_only_if_a_sandbox_holds_the_command() {
         }
         assert_eq!(text.contains("`sandbox.write`") && text.contains("snaffle.toml is protected"), expected, "{text}");
         assert!(session.run("pwd").await.ends_with("/inner"));
+        if expected {
+            let text = session.run("echo $TMPDIR; sleep 600 &").await;
+            let tmp = text.lines().next().unwrap();
+            assert!(fs::exists(tmp).unwrap());
+            session.context.scratch.clear();
+            assert!(!fs::exists(tmp).unwrap(), "a running task kept the folder");
+        }
     }
 }
 
