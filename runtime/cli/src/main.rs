@@ -1,28 +1,72 @@
 //! The `snaffle` binary.
 
-use clap::{Parser, Subcommand};
-use snaffle_server::Runtime;
+mod account;
+mod args;
+mod chat;
+mod client;
+mod doctor;
+mod exit;
+mod flags;
+mod mcp;
+mod progress;
+mod run;
+mod sessions;
+mod terminal;
 
-/// Run a tool-using agent on any model.
-#[derive(Parser)]
-#[command(version)]
-struct Cli {
-    #[command(subcommand)]
-    command: Command,
-}
+use std::process::ExitCode;
 
-#[derive(Subcommand)]
-enum Command {
-    /// Speak the protocol on stdio. This is what the SDKs start.
-    Serve,
-}
+use clap::{CommandFactory, Parser};
+use snaffle_core::{Error, ErrorCode, Result, SCHEMA};
+use snaffle_server::{Runtime, options};
 
-fn main() -> std::io::Result<()> {
+use crate::args::{Cli, Command};
+
+fn main() -> ExitCode {
     snaffle_process::init();
-    let Command::Serve = Cli::parse().command;
-    let tokio = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
-    tokio.block_on(async { tokio::spawn(snaffle_server::serve(Runtime::default())).await })?;
-    // Blocking work that nobody waits for, such as a read of a terminal, must not hold up the exit.
+    snaffle_server::log_to_stderr();
+    let arguments: Vec<_> = std::env::args_os().collect();
+    // Every SDK's start passes here, so it does not pay for building the parser.
+    let command = if arguments[1..] == ["serve"] { Command::Serve } else { Cli::parse_from(arguments).command };
+    block_on(execute(command)).unwrap_or_else(|error| exit::fail(&error))
+}
+
+fn block_on(work: impl Future<Output = Result<ExitCode>>) -> Result<ExitCode> {
+    let tokio = tokio::runtime::Builder::new_multi_thread().enable_all().build();
+    let tokio = tokio.map_err(|error| Error::new(ErrorCode::InternalError, format!("cannot start: {error}")))?;
+    let outcome = tokio.block_on(work);
+    // Blocking work that nobody waits for, such as a read of the terminal, must not hold up the exit.
     tokio.shutdown_background();
-    Ok(())
+    outcome
+}
+
+async fn execute(command: Command) -> Result<ExitCode> {
+    let runtime = Runtime::default();
+    let done = |()| ExitCode::SUCCESS;
+    let outcome = match command {
+        // On a worker thread, a request is handled where it was read.
+        Command::Serve => {
+            return Ok(tokio::spawn(snaffle_server::serve(runtime)).await.map_or(ExitCode::FAILURE, done));
+        }
+        Command::Run(args) => run::run(&runtime, args).await,
+        Command::Chat(args) => chat::chat(&runtime, args).await.map(done),
+        Command::Sessions(args) => sessions::execute(&runtime, args).await,
+        Command::Login(args) => account::login(&runtime, args).await.map(done),
+        Command::Logout(args) => account::logout(&runtime, args).await.map(done),
+        Command::Models(args) => account::models(&runtime, args).await.map(done),
+        Command::Mcp(args) => mcp::execute(&runtime, args).await.map(done),
+        Command::Doctor(flags) => doctor::doctor(&runtime, flags.options).await,
+        Command::Trust { folder, revoke } => doctor::trust(&folder, !revoke).map(done),
+        Command::Schema { config } => {
+            terminal::print(&if config { format!("{:#}", options::config_schema()) } else { SCHEMA.trim_end().into() })
+                .map(done)
+        }
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "snaffle", &mut script);
+            terminal::print(&String::from_utf8_lossy(&script)).map(done)
+        }
+        Command::Manual => terminal::print(&args::manual()).map(done),
+    };
+    runtime.shutdown().await;
+    outcome
 }

@@ -22,6 +22,7 @@
 mod assemble;
 mod handlers;
 mod host;
+mod logging;
 mod model;
 pub mod options;
 mod outlet;
@@ -31,6 +32,7 @@ mod runtime;
 mod service;
 
 pub use host::{Host, NoHost};
+pub use logging::log_to_stderr;
 pub use rpc::serve;
 pub use runtime::Runtime;
 pub use service::Service;

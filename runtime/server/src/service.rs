@@ -74,6 +74,14 @@ impl Service {
         Defaults::load(&options, &base, &base, &self.runtime.providers)
     }
 
+    /// The `provider/id` that these options choose, or why they choose none that could be used.
+    pub fn model_name(&self, options: &Options) -> Result<String> {
+        let defaults = self.defaults(options)?;
+        let layers: Vec<_> = defaults.layers.iter().chain([options]).collect();
+        let merged = options::merge(layers.iter().copied());
+        Ok(self.runtime.providers.model(&layers, &merged, &options::env_of(&merged))?.name())
+    }
+
     fn resolve(
         self: &Arc<Self>,
         options: Arc<Options>,

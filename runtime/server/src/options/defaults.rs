@@ -85,7 +85,7 @@ impl Defaults {
 fn from_variables(env: &Env) -> Result<Options> {
     let mut options = Options::default();
     let is_plain = |kind| !matches!(kind, OptionKind::Json | OptionKind::StringMap);
-    for option in OPTIONS.iter().filter(|o| is_plain(o.kind) && (file::takes(o) || o.name == "config")) {
+    for option in OPTIONS.iter().filter(|o| is_plain(o.kind) && (file::can_be_written(o) || o.name == "config")) {
         let variable = format!("SNAFFLE_{}", option.name.to_ascii_uppercase());
         let Some(given) = env.get(&variable) else { continue };
         let value = text::value_of(option, &[given]).map_err(|error| error.context(&variable))?;

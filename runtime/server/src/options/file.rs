@@ -15,7 +15,7 @@ use super::{make_absolute, text};
 const MAX_SIZE: u64 = 8 << 20;
 
 /// Whether a config file can set an option: functions cannot be written down, and the process has started already.
-pub(super) fn takes(option: &OptionInfo) -> bool {
+pub fn can_be_written(option: &OptionInfo) -> bool {
     !option.internal
         && option.scope != OptionScope::Process
         && !["on_permission", "hooks", "config"].contains(&option.name)
@@ -27,7 +27,7 @@ pub fn config_schema() -> Value {
     let (mut defs, draft) = (protocol["$defs"].take(), protocol["$schema"].take());
     let mut schema = defs["Options"].clone();
     if let Some(properties) = schema["properties"].as_object_mut() {
-        properties.retain(|name, _| OPTIONS.iter().any(|option| option.name == name && takes(option)));
+        properties.retain(|name, _| OPTIONS.iter().any(|option| option.name == name && can_be_written(option)));
         properties.insert("$schema".into(), json!({"type": "string"}));
     }
     for (list, item) in [("Extensions", "Extension"), ("Script", "ScriptReply")] {
@@ -60,7 +60,9 @@ pub(super) fn read(path: &Path) -> Result<Option<(PathBuf, Options)>> {
         parsed.map_err(|error| at(error.line_display(), Error::config(error.kind().to_string())))?.unwrap_or(json!({}))
     };
     let keys = value.as_object().into_iter().flatten().map(|(key, _)| key.to_snake_case());
-    if let Some(key) = keys.into_iter().find(|key| OPTIONS.iter().any(|option| option.name == key && !takes(option))) {
+    if let Some(key) =
+        keys.into_iter().find(|key| OPTIONS.iter().any(|option| option.name == key && !can_be_written(option)))
+    {
         let message = format!("`{key}` cannot be set in a config file. Pass it to the agent, or use an extension");
         return Err(at(line_of(&source, &key), Error::config(message)));
     }
@@ -77,7 +79,7 @@ pub(super) fn read_servers(path: &Path) -> Result<Option<(PathBuf, Options)>> {
 }
 
 /// A file's text, or `None` if there is no such file.
-pub(super) fn read_text(path: &Path) -> Result<Option<String>> {
+pub fn read_text(path: &Path) -> Result<Option<String>> {
     let refuse = |why: &dyn std::fmt::Display| Error::config(format!("{} cannot be read: {why}", path.display()));
     match fs::metadata(path) {
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return Ok(None),

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use check::{check_values, lift_session_options};
 pub use defaults::Defaults;
-pub use file::config_schema;
+pub use file::{can_be_written, config_schema, read_text};
 use snaffle_core::{Env, Error, IndexMap, Options, Result};
 pub use text::{options_of, split_list, value_of};
 pub use user::{is_trusted, save_mcp_server, set_trusted};
