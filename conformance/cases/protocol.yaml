@@ -101,3 +101,24 @@
   steps:
     - {stream: Hi., expect: {text: {$regex: "^x{30}!$"}, events: {$where: {type: message}, $is: {$len: 62}}}}
     - see: {wire: {from: client, method: event/ack}}
+
+- name: an extension program needs no SDK, only the protocol
+  only: [wire]
+  options:
+    extensions: [{path: "${runner}", args: [tap-extension, "${tap}", python3, "${workspace}/greet.py"], config: {greeting: Hello}}]
+  files:
+    greet.py: |
+      import json, sys
+      for request in map(json.loads, sys.stdin):
+          if request.get("method") == "extension/load":
+              greeting = request["params"]["config"]["greeting"]
+              result = {"commands": [{"callback": "greet", "name": "greet"}]}
+          elif request.get("method") == "command/expand":
+              result = {"prompt": f"{greeting}, {request['params']['args']}."}
+          else:
+              continue
+          print(json.dumps({"jsonrpc": "2.0", "id": request["id"], "result": result}), flush=True)
+  replies: [Hi.]
+  steps:
+    - run: /greet Ada
+    - requests: [{last: {text: "Hello, Ada."}}]

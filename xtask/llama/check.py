@@ -3,10 +3,11 @@
 import sys
 
 from snaffle import Agent, tool
-from snaffle.types import ToolCall
+from snaffle.options import RouteDict
+from snaffle.types import ToolCall, Wire
 
 
-def check(wire: str, base_url: str) -> None:
+def check(wire: Wire, base_url: str) -> None:
     sums = []
 
     @tool(tier="read")
@@ -15,7 +16,7 @@ def check(wire: str, base_url: str) -> None:
         sums.append(a + b)
         return a + b
 
-    route = {"wire": wire, "base_url": base_url, "api_key": "unused"}
+    route: RouteDict = {"wire": wire, "base_url": base_url, "api_key": "unused"}
     with Agent(providers={"llama": route}, model="llama/small", tools=[add], config=False, store="memory") as agent:
         result = agent.run("Use the add tool to add 17 and 25.", max_tokens=64, max_turns=4, timeout=120)
 

@@ -13,6 +13,14 @@ use crate::{codegen, demo, servers};
 const PYTHON_TOOLS: &[&str] =
     &["mypy==2.5.0", "pydantic==2.14.4", "pytest==9.2.0", "pytest-timeout==2.4.0", "ruff==0.17.8"];
 
+/// Python outside the SDK. Each is checked alone, as two have one module name.
+const TYPED_SCRIPTS: &[&str] = &[
+    "conformance/drivers/python/driver.py",
+    "conformance/drivers/wire/driver.py",
+    "xtask/demo/fix.py",
+    "xtask/llama/check.py",
+];
+
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The parts to run: lint, codegen, rust, shared, python, typescript, go, conformance, demo. Default: all of those.
@@ -112,8 +120,11 @@ fn shared(project: &Project, arguments: &Arguments) -> Result<()> {
 fn python(project: &Project) -> Result<()> {
     let tools = project.venv("python", PYTHON_TOOLS)?;
     run(project.command(tools.join("ruff")).args(["check", "--quiet"]))?;
-    run(project.command(tools.join("ruff")).args(["format", "--check"]))?;
+    run(project.command(tools.join("ruff")).args(["format", "--check", "--extend-exclude", "*.md"]))?;
     run(&mut project.command(tools.join("mypy")))?;
+    for script in TYPED_SCRIPTS {
+        run(project.command(tools.join("mypy")).args(["--no-error-summary", script]))?;
+    }
     run(project.command(tools.join("pytest")).arg("--quiet").env("SNAFFLE_BIN", project.runtime()?))
 }
 

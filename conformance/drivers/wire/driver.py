@@ -133,6 +133,7 @@ class Runtime:
             for inbox in self.inboxes.values():
                 inbox.put({"error": {"data": {"code": "RuntimeExited", "message": f"exit status {process.wait()}"}}})
             self.inboxes.clear()
+            self.serving.clear()
 
     def route(self, message: Json) -> None:
         method, params = message.get("method"), message.get("params", {})
@@ -145,8 +146,7 @@ class Runtime:
         elif method == "request/cancel":
             self.serving.get(params["id"], SimpleQueue()).put({"cancel": True})
         else:
-            self.serving[message["id"]] = inbox = SimpleQueue()
-            background(self.serve, message, inbox)
+            background(self.serve, message, self.serving.setdefault(message["id"], SimpleQueue()))
 
     def serve(self, request: Json, inbox: SimpleQueue[Json]) -> None:
         try:
@@ -208,7 +208,9 @@ def wire_options(given: Json, agent: Json) -> Json:
     return options
 
 
-def exchange(runtime: Runtime, method: str, params: Json, inbox: SimpleQueue[Json], each: str = "", watch: str = "") -> Json:
+def exchange(
+    runtime: Runtime, method: str, params: Json, inbox: SimpleQueue[Json], each: str = "", watch: str = ""
+) -> Json:
     """Makes one request, and hands its events to the callbacks `each` and `watch`."""
     number, is_subscribe, stopping = next(ids), method == "session/subscribe", ""
     runtime.request(number, method, {**params, "subscription": number} if each or watch else params, inbox)
