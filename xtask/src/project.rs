@@ -46,7 +46,7 @@ impl Project {
 
     /// `cargo test` for the integration test of that name. Unlike `--package`, this too builds dependencies only once.
     pub fn integration_test(&self, name: &str) -> Command {
-        self.cargo(["test", "--quiet", "--workspace", "--test", name, "--"])
+        self.cargo(["test", "--workspace", "--test", name, "--"])
     }
 
     /// Builds `snaffle`, and gives its path.

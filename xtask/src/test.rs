@@ -46,7 +46,7 @@ pub fn test(project: &Project, arguments: &Arguments) -> Result<()> {
     let parts: &[Part] = &[
         ("lint", &|project| lint(project, arguments)),
         ("codegen", &|project| codegen::run(&project.root, true)),
-        ("rust", &|project| run(workspace(project, arguments, "test").args(["--quiet", "--no-fail-fast"]))),
+        ("rust", &|project| run(workspace(project, arguments, "test").args(["--no-fail-fast", "--", "--quiet"]))),
         ("shared", &|project| shared(project, arguments)),
         ("python", &python),
         ("typescript", &typescript),
@@ -113,7 +113,7 @@ fn shared(project: &Project, arguments: &Arguments) -> Result<()> {
         names.extend(marked.filter_map(|rest| Some(rest.split_once("fn ")?.1.split_once('(')?.0.to_owned())));
     }
     ensure!(!names.is_empty(), "no test is marked \"needs ../shared\"");
-    let flags = ["--quiet", "--no-fail-fast", "--tests", "--", "--ignored"];
+    let flags = ["--no-fail-fast", "--tests", "--", "--quiet", "--ignored"];
     run(workspace(project, arguments, "test").args(flags).args(names).env("SNAFFLE_SHARED", folder))
 }
 
