@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"os/exec"
 	"strings"
 	"testing"
 	"time"
@@ -123,10 +124,25 @@ func TestPerCallHooksDoNotDisplaceAnExtensionsGuard(t *testing.T) {
 	equal(t, last.Type(), "run_ended")
 }
 
-func TestAnExtensionProgramMayPrint(t *testing.T) {
-	self := Extension{Path: must(os.Executable()), Args: []string{"as-extension"}, Config: object{"say": "listed: "}}
-	result := must(testAgent(t, Options{Extensions: []Extension{self}}).Run(ctx, "/models", script(Say("ok"))))
-	equal(t, result.Messages[0].Text(), "listed: true")
+func TestAnExtensionProgramMayPrintAndCallTheAPIAndExitsWithItsRuntime(t *testing.T) {
+	child := exec.CommandContext(ctx, must(os.Executable()), "as-extension")
+	stdin, stdout := must(child.StdinPipe()), json.NewDecoder(must(child.StdoutPipe()))
+	equal(t, child.Start(), nil)
+	exchange := func(format string, args ...any) (reply envelope) {
+		fmt.Fprintf(stdin, `{"jsonrpc":"2.0",`+format+"}\n", args...)
+		if err := stdout.Decode(&reply); err != nil {
+			t.Fatal(err)
+		}
+		return reply
+	}
+	loaded := exchange(`"id":1,"method":"extension/load","params":{"path":"","config":{"say":"listed: "}}`)
+	callback := must(decodeValue[Registration](loaded.Result)).Commands[0].Callback
+	request := exchange(`"id":2,"method":"command/expand","params":{"callback":%q,"session_id":"s","args":""}`, callback)
+	equal(t, request.Method+string(request.Params), "model/list{}")
+	expanded := exchange(`"id":%d,"result":{"models":[{"id":"m","provider":"p"}]}`, *request.ID)
+	equal(t, string(expanded.Result), `{"prompt":"listed: true"}`)
+	stdin.Close()
+	equal(t, child.Wait(), nil)
 }
 
 // forgetful accepts everything and keeps nothing. The methods that it lacks panic.

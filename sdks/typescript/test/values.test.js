@@ -1,11 +1,14 @@
 // How JavaScript's own values cross the wire.
 
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { createInterface } from "node:readline";
 import { test } from "node:test";
 import { inspect } from "node:util";
 import { Agent, ConfigError, checkStore, Deny, OutputError, ProviderError, SnaffleError, StoreError } from "snaffle";
 import { z } from "zod";
-import { makeAgent, program, readTool } from "./support.js";
+import { here, makeAgent, program, readTool } from "./support.js";
 
 const toolText = (result) => result.messages.find((message) => message.role === "tool").text;
 
@@ -84,14 +87,31 @@ test("a JavaScript extension loads in this process, with its config", async (t) 
   assert.equal((await agent.run("/pid")).messages[0].text, `pid ${process.pid}`);
 });
 
-test("an extension program may print without breaking the protocol", async (t) => {
-  const source = `#!${process.execPath}
-    import(${JSON.stringify(import.meta.resolve("snaffle"))}).then(({ serveExtension }) => serveExtension((api) => {
+test("an extension program may print and call the API, and exits with its runtime", async (t) => {
+  const path = program(
+    "noisy.mjs",
+    `export function register(api) {
       console.log("noise");
-      api.command("models", async () => api.config.say + Array.isArray(await api.agent.models()));
-    }));`;
-  const extensions = [{ path: program("extension", source), config: { say: "listed: " } }];
-  assert.equal((await makeAgent(t, { extensions, script: ["ok"] }).run("/models")).messages[0].text, "listed: true");
+      setInterval(() => {}, 1000);
+      api.command("models", async () => api.config.say + (await api.agent.models())[0].id);
+    }`,
+  );
+  const source = 'import("snaffle").then((sdk) => sdk.serveExtension())';
+  const child = spawn(process.execPath, ["-e", source], { cwd: here(".."), stdio: ["pipe", "pipe", "ignore"] });
+  t.after(() => child.kill());
+  const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+  const exchange = async (message) => {
+    child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
+    return JSON.parse((await lines.next()).value);
+  };
+  const loaded = await exchange({ id: 1, method: "extension/load", params: { path, config: { say: "first: " } } });
+  const { callback } = loaded.result.commands[0];
+  const request = await exchange({ id: 2, method: "command/expand", params: { callback, session_id: "s", args: "" } });
+  assert.deepEqual([request.method, request.params], ["model/list", {}]);
+  const expanded = await exchange({ id: request.id, result: { models: [{ id: "m", provider: "p" }] } });
+  assert.equal(expanded.result.prompt, "first: m");
+  child.stdin.end();
+  assert.deepEqual(await once(child, "exit"), [0, null]);
 });
 
 test("a failed run throws its class, and logging it does not print the conversation", async (t) => {
