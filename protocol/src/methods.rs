@@ -22,6 +22,7 @@ pub const ALL: &[&str] = &[
     "session/update",
     "session/usage",
     "session/export",
+    "session/checkout",
     "session/pending",
     "session/resolve",
     "session/list",
@@ -227,6 +228,16 @@ impl Method for SessionExport {
     const NAME: &'static str = "session/export";
     type Params = crate::SessionExportParams;
     type Result = crate::SessionExportResult;
+}
+
+/// Writes the files of a session in a cluster, as of its last stored result, into a folder.
+#[derive(Debug, Clone, Copy)]
+pub struct SessionCheckout;
+
+impl Method for SessionCheckout {
+    const NAME: &'static str = "session/checkout";
+    type Params = crate::SessionCheckoutParams;
+    type Result = crate::SessionCheckoutResult;
 }
 
 /// The parked calls.

@@ -1813,6 +1813,25 @@ pub struct ScriptReply {
     pub expect: Option<ScriptExpectation>,
 }
 
+/// Parameters of `session/checkout`.
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+pub struct SessionCheckoutParams {
+    /// The session.
+    pub session_id: String,
+    /// The agent's options.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub options: Option<Options>,
+    /// Where to write. It must be empty or absent.
+    pub folder: String,
+}
+
+/// Result of `session/checkout`.
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+pub struct SessionCheckoutResult {
+    /// The files that were too large to be kept, and so are missing.
+    pub too_large: Vec<String>,
+}
+
 /// Parameters of `session/close`.
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 pub struct SessionCloseParams {

@@ -129,6 +129,13 @@ func (c Client) SessionExport(ctx context.Context, params SessionExportParams) (
 	return call[SessionExportResult](ctx, c.agent, "session/export", params)
 }
 
+// SessionCheckout: Writes the files of a session in a cluster, as of its last stored result, into a folder.
+//
+// It can fail with [SessionNotFound], [StoreError], [ConfigError].
+func (c Client) SessionCheckout(ctx context.Context, params SessionCheckoutParams) (*SessionCheckoutResult, error) {
+	return call[SessionCheckoutResult](ctx, c.agent, "session/checkout", params)
+}
+
 // SessionPending: The parked calls.
 //
 // It can fail with [SessionNotFound], [StoreError], [ConfigError].

@@ -3067,6 +3067,28 @@ type SessionExportResult struct {
 // MarshalJSON gives its form on the wire.
 func (v SessionExportResult) MarshalJSON() ([]byte, error) { return marshal(&v) }
 
+// SessionCheckoutParams: Parameters of `session/checkout`.
+type SessionCheckoutParams struct {
+	// SessionID: The session.
+	SessionID string `json:"session_id"`
+	// Options: The agent's options.
+	Options *Options `json:"options,omitempty"`
+	// Folder: Where to write. It must be empty or absent.
+	Folder string `json:"folder"`
+}
+
+// MarshalJSON gives its form on the wire.
+func (v SessionCheckoutParams) MarshalJSON() ([]byte, error) { return marshal(&v) }
+
+// SessionCheckoutResult: Result of `session/checkout`.
+type SessionCheckoutResult struct {
+	// TooLarge: The files that were too large to be kept, and so are missing.
+	TooLarge []string `json:"too_large"`
+}
+
+// MarshalJSON gives its form on the wire.
+func (v SessionCheckoutResult) MarshalJSON() ([]byte, error) { return marshal(&v) }
+
 // SessionPendingParams: Parameters of `session/pending`.
 type SessionPendingParams struct {
 	// SessionID: The session.

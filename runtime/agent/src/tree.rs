@@ -3,8 +3,8 @@
 use std::{collections::HashSet, path::PathBuf, sync::Arc};
 
 use snaffle_core::{
-    Entry, EntryBody, Error, ErrorCode, FileChange, FilesEntry, ForkedEntry, Message, Options, Result, RollbackEntry,
-    SessionInfo, SessionUsage, SettingsEntry, SettingsSource, Snapshots, TreeNode, Usage,
+    Entry, EntryBody, Error, ErrorCode, Event, FileChange, FilesEntry, ForkedEntry, Message, Options, Result,
+    RollbackEntry, SessionInfo, SessionUsage, SettingsEntry, SettingsSource, Snapshots, TreeNode, Usage,
 };
 
 use crate::{Session, files::unrecorded, history::History, session::Writer};
@@ -44,6 +44,14 @@ impl Session {
         self.refresh().await?;
         let history = &self.state().history;
         Ok(history.all().map(|(seq, _)| history.entry(seq)).collect())
+    }
+
+    /// The stored events after that `seq`, and the last stored `seq`.
+    pub async fn events_after(&self, seq: u64) -> Result<(Vec<Event>, u64)> {
+        self.refresh().await?;
+        let history = &self.state().history;
+        let events = (seq.saturating_add(1)..=history.len()).filter_map(|seq| history.event(seq));
+        Ok((events.map(|event| self.stamp(event)).collect(), history.len()))
     }
 
     /// What the session has used, on all branches.

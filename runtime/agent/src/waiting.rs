@@ -10,7 +10,7 @@ use crate::{
     driver::{Job, ending},
     events::conclude,
     session::{State, Waiter},
-    settings::check_guards,
+    settings::{ON_PERMISSION, check_guards},
 };
 
 const POLL: Duration = Duration::from_millis(50);
@@ -61,6 +61,26 @@ impl Session {
         cancel: &CancellationToken,
     ) -> Result<RunResult> {
         self.join(caller, None, feed, cancel).await
+    }
+
+    /// Whether the log, as last read, holds work that nobody in this process is doing.
+    pub fn has_waiting_work(&self) -> bool {
+        let state = self.state();
+        state.current.is_none() && state.history.next_run().is_some()
+    }
+
+    /// Starts what [`Session::wait`] would run, without waiting for it. With `may_park`, the caller need not have the
+    /// `on_permission` that the session had, as after [`Session::resolve`].
+    pub async fn resume(self: &Arc<Self>, caller: &Caller, may_park: bool) -> Result<()> {
+        let writer = self.write().await?;
+        if self.has_waiting_work() {
+            let job = Job::resuming(caller, &self.state());
+            job.assemble(self).await?;
+            self.state().take_over(caller, may_park.then_some(ON_PERMISSION))?;
+            writer.kick();
+        }
+        writer.release().await;
+        Ok(())
     }
 
     /// Waits for a stored prompt's run, or with none until the session is idle, doing the work if nobody is.

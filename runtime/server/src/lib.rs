@@ -20,6 +20,7 @@
 //! ```
 
 mod assemble;
+mod embedding;
 mod handlers;
 mod host;
 mod logging;
@@ -31,6 +32,7 @@ pub mod rpc;
 mod runtime;
 mod service;
 
+pub use embedding::{Ceiling, Embedding};
 pub use host::{Host, NoHost};
 pub use logging::log_to_stderr;
 pub use rpc::serve;

@@ -2,19 +2,19 @@
 
 use std::{
     collections::{HashMap, hash_map::Entry},
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::Arc,
 };
 
 use parking_lot::Mutex;
 use snaffle_agent::Sessions;
-use snaffle_core::{Env, Error, Options, Result, StoreKind};
+use snaffle_core::{Env, Error, Options, Result, StoreKind, Workspace};
 use snaffle_credentials::Logins;
 use snaffle_mcp::McpPool;
 use snaffle_providers::Providers;
-use snaffle_store::{FileStore, HostStore, MemoryStore};
+use snaffle_store::{FileStore, HostStore, MemoryStore, WorkspaceSnapshots};
 
-use crate::Host;
+use crate::{Ceiling, Embedding, Host};
 
 /// Connections, stores and open sessions. Make one for each process.
 #[derive(Clone)]
@@ -23,6 +23,7 @@ pub struct Runtime {
     pub(crate) logins: Arc<Logins>,
     pub(crate) mcp: Arc<McpPool>,
     stores: Arc<Mutex<HashMap<StoreKey, Store>>>,
+    embedding: Option<Arc<Embedding>>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -43,14 +44,25 @@ pub(crate) struct Store {
 
 impl Default for Runtime {
     fn default() -> Self {
-        Self { providers: Providers::new(), logins: Arc::default(), mcp: Arc::default(), stores: Arc::default() }
+        Self {
+            providers: Providers::new(),
+            logins: Arc::default(),
+            mcp: Arc::default(),
+            stores: Arc::default(),
+            embedding: None,
+        }
     }
 }
 
 impl Runtime {
+    /// A runtime with this one's connections to providers, and with its own store and MCP servers.
+    pub fn embedded(&self, embedding: Embedding) -> Self {
+        Self { mcp: Arc::default(), stores: Arc::default(), embedding: Some(Arc::new(embedding)), ..self.clone() }
+    }
+
     /// Interrupts every run, and lets go of every session.
     pub async fn close_sessions(&self) {
-        let stores: Vec<_> = self.stores.lock().values().cloned().collect();
+        let stores: Vec<_> = self.stores.lock().values().cloned().chain(self.embedded_store()).collect();
         futures_util::future::join_all(stores.iter().map(|store| store.sessions.close_all())).await;
     }
 
@@ -60,7 +72,26 @@ impl Runtime {
         self.stores.lock().clear();
     }
 
+    pub(crate) fn ceiling(&self) -> Option<&dyn Ceiling> {
+        self.embedding.as_ref()?.ceiling.as_deref()
+    }
+
+    pub(crate) fn snapshots(&self, store_folder: &Path, session_id: &str, workspace: Workspace) -> WorkspaceSnapshots {
+        match self.embedding.as_ref().and_then(|embedding| embedding.objects.clone()) {
+            Some(objects) => WorkspaceSnapshots::with_objects(objects, session_id, workspace),
+            None => WorkspaceSnapshots::new(store_folder, session_id, workspace),
+        }
+    }
+
+    fn embedded_store(&self) -> Option<Store> {
+        let Embedding { sessions, folder, .. } = self.embedding.as_deref()?;
+        Some(Store { sessions: sessions.clone(), folder: folder.clone(), host: None })
+    }
+
     pub(crate) fn store(&self, options: &Options, env: &Env, host: &dyn Host) -> Result<Store> {
+        if let Some(store) = self.embedded_store() {
+            return Ok(store);
+        }
         let key = match (options.store, &options.store_callback) {
             (None | Some(StoreKind::File), _) => StoreKey::File(session_dir(options, env)?),
             (Some(StoreKind::Memory), _) => StoreKey::Memory,

@@ -38,6 +38,7 @@ pub(crate) struct Agent {
     pub env: Env,
     pub store: Store,
     pub defaults: Arc<Defaults>,
+    runtime: Runtime,
 }
 
 impl Service {
@@ -67,6 +68,12 @@ impl Service {
         self.open_as(self.agent(options).await?, id).await
     }
 
+    /// Starts a session's unfinished work with these options, as [`Session::resume`] does.
+    pub async fn resume(self: &Arc<Self>, id: &str, options: Options, may_park: bool) -> Result<()> {
+        let (agent, session) = self.open(id, Some(options)).await?;
+        session.resume(&agent.caller, may_park).await
+    }
+
     /// The layers below these options, with where each came from.
     pub fn defaults(&self, options: &Options) -> Result<Defaults> {
         let (mut options, base) = (options.clone(), options::caller_dir(options)?);
@@ -94,7 +101,14 @@ impl Service {
         let env = options::env_of(&merged);
         let store = store.map_or_else(|| self.runtime.store(&merged, &env, &*self.host), Ok)?;
         let wiring = Wiring { service: self.clone(), defaults: defaults.clone(), store_folder: store.folder.clone() };
-        Ok(Agent { caller: Caller { options, assembler: Arc::new(wiring) }, merged, env, store, defaults })
+        Ok(Agent {
+            caller: Caller { options, assembler: Arc::new(wiring) },
+            merged,
+            env,
+            store,
+            defaults,
+            runtime: self.runtime.clone(),
+        })
     }
 }
 
@@ -119,6 +133,6 @@ impl Agent {
     pub async fn snapshots(&self, session: &Arc<Session>) -> Result<WorkspaceSnapshots> {
         let options = options::merge([&*session.stored_options().await?, &self.merged]);
         let workspace = workspace::build(&options, &self.env, session, &self.store.folder)?;
-        Ok(WorkspaceSnapshots::new(&self.store.folder, session.id(), workspace))
+        Ok(self.runtime.snapshots(&self.store.folder, session.id(), workspace))
     }
 }

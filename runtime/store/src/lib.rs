@@ -13,6 +13,7 @@ mod file;
 mod host;
 mod memory;
 mod parallel;
+pub mod parts;
 mod record;
 mod snapshot;
 

@@ -427,6 +427,28 @@ class Client:
         }
         return t.SessionExportResult._adopt(self._agent._request("session/export", params))
 
+    def session_checkout(
+        self,
+        *,
+        session_id: str,
+        options: t.Options | Mapping[str, Any] | None = None,
+        folder: str,
+    ) -> t.SessionCheckoutResult:
+        """Writes the files of a session in a cluster, as of its last stored result, into a folder.
+
+        - `session_id`: The session.
+        - `options`: The agent's options.
+        - `folder`: Where to write. It must be empty or absent.
+
+        Raises SessionNotFound, StoreError, ConfigError.
+        """
+        params: dict[str, Any] = {
+            "session_id": session_id,
+            "options": self._agent._scope.wire if options is None else options,
+            "folder": folder,
+        }
+        return t.SessionCheckoutResult._adopt(self._agent._request("session/checkout", params))
+
     def session_pending(
         self,
         *,

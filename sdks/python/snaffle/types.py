@@ -1947,6 +1947,13 @@ class SessionExportResult(Model):
     """The document."""
 
 
+class SessionCheckoutResult(Model):
+    """Result of `session/checkout`."""
+
+    too_large: list[str]
+    """The files that were too large to be kept, and so are missing."""
+
+
 class SessionPendingResult(Model):
     """Result of `session/pending`."""
 
@@ -2612,6 +2619,7 @@ __all__ = [
     "ScriptCall",
     "ScriptExpectation",
     "ScriptReply",
+    "SessionCheckoutResult",
     "SessionCompactResult",
     "SessionExportResult",
     "SessionInfo",

@@ -14,7 +14,6 @@ use async_trait::async_trait;
 use snaffle_agent::{Assembler, Blueprint, Config};
 use snaffle_core::{AgentDefinition, Env, Error, Model, Notice, Options, PermissionMode, Result, Snapshots};
 use snaffle_policy::{Preset, Rules};
-use snaffle_store::WorkspaceSnapshots;
 use snaffle_tools::{Settings, skills};
 
 use self::{guards::HostGuards, toolset::Toolset};
@@ -33,10 +32,13 @@ pub(crate) struct Wiring {
 #[async_trait]
 impl Assembler for Wiring {
     async fn assemble(&self, Blueprint { session, layers, subagents }: Blueprint<'_>) -> Result<Config> {
+        let ceiling = self.service.runtime.ceiling();
+        ceiling.map(|ceiling| layers.iter().try_for_each(|layer| ceiling.check(layer))).transpose()?;
         let narrowed: Vec<_> = subagents.iter().map(layer_of).collect();
         let layers: Vec<_> = self.defaults.layers.iter().chain(layers).chain(&narrowed).collect();
         let mut options = options::merge(layers.iter().copied());
         options::check_values(&options)?;
+        ceiling.map(|ceiling| ceiling.lower(&mut options)).transpose()?;
         if !subagents.is_empty() {
             options.output_schema = None;
         }
@@ -79,7 +81,8 @@ impl Assembler for Wiring {
         // Undoing changes to a workspace that is also the store would undo the log.
         let recordable = toolset.has_workspace() && workspace.root != self.store_folder;
         let snapshots = (options.snapshots != Some(false) && recordable).then(|| {
-            let snapshots = WorkspaceSnapshots::new(&self.store_folder, session.root().id(), (*workspace).clone());
+            let snapshots =
+                self.service.runtime.snapshots(&self.store_folder, session.root().id(), (*workspace).clone());
             Arc::new(snapshots) as Arc<dyn Snapshots>
         });
         Ok(Config {

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use snaffle_core::{
-    CancellationToken, Error, ErrorCode, Result, SessionCompactParams, SessionCompactResult, SessionExportParams,
-    SessionExportResult, SessionForkParams, SessionInfo, SessionMessagesParams, SessionMessagesResult,
-    SessionRollbackParams, SessionRollbackResult, SessionTreeParams, SessionTreeResult, SessionUsage,
-    SessionUsageParams, Snapshots,
+    CancellationToken, Error, ErrorCode, Result, SessionCheckoutParams, SessionCheckoutResult, SessionCompactParams,
+    SessionCompactResult, SessionExportParams, SessionExportResult, SessionForkParams, SessionInfo,
+    SessionMessagesParams, SessionMessagesResult, SessionRollbackParams, SessionRollbackResult, SessionTreeParams,
+    SessionTreeResult, SessionUsage, SessionUsageParams, Snapshots,
 };
 
 use crate::Service;
@@ -51,6 +51,17 @@ impl Service {
         let (info, entries) = (session.info(), session.entries().await?);
         let text = tokio::task::spawn_blocking(move || snaffle_store::export(&info, &entries, params.format)).await;
         Ok(SessionExportResult { text: text.map_err(|error| Error::new(ErrorCode::InternalError, error.to_string()))? })
+    }
+
+    /// `session/checkout`, which only a cluster has a use for.
+    pub async fn session_checkout(
+        self: &Arc<Self>,
+        params: SessionCheckoutParams,
+        _: &CancellationToken,
+    ) -> Result<SessionCheckoutResult> {
+        let (agent, session) = self.open(&params.session_id, params.options).await?;
+        let cwd = agent.cwd(&session);
+        Err(Error::config(format!("only a session in a cluster is checked out. This one works in {}", cwd.display())))
     }
 
     /// `session/fork`

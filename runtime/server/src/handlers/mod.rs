@@ -59,6 +59,7 @@ handlers! {
     SessionUpdate => session_update,
     SessionUsage => session_usage,
     SessionExport => session_export,
+    SessionCheckout => session_checkout,
     SessionPending => session_pending,
     SessionResolve => session_resolve,
     SessionList => session_list,

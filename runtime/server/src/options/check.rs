@@ -38,7 +38,7 @@ pub(crate) fn check_values(options: &Options) -> Result<()> {
 
 /// A call that starts a new session may choose that session's options, so those move from `overrides` to `agent`.
 /// Any other call may not.
-pub(crate) fn lift_session_options(overrides: &mut Options, agent: &mut Options, new_session: bool) -> Result<()> {
+pub fn lift_session_options(overrides: &mut Options, agent: &mut Options, new_session: bool) -> Result<()> {
     if *overrides == Options::default() {
         return Ok(());
     }

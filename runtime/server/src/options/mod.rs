@@ -9,7 +9,8 @@ mod user;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use check::{check_values, lift_session_options};
+pub(crate) use check::check_values;
+pub use check::lift_session_options;
 pub use defaults::Defaults;
 pub use file::{can_be_written, config_schema, read_text};
 use snaffle_core::{Env, Error, IndexMap, Options, Result};

@@ -17,10 +17,7 @@ use tokio::{
 };
 
 use super::Host;
-use crate::{
-    catalog,
-    record::{self, FORMAT, Record},
-};
+use crate::{catalog, parts};
 
 pub(super) struct HostLog {
     host: Arc<Host>,
@@ -94,19 +91,6 @@ impl HostLog {
         Self { host, id: id.to_owned(), writer: Mutex::default() }
     }
 
-    fn decode(&self, text: &str, seq: u64) -> Result<Entry> {
-        let record = serde_json::from_str::<Record>(text).map_err(|error| error.to_string());
-        if !record.as_ref().is_ok_and(|record| record.snaffle == Some(FORMAT)) {
-            record::check_format(text.as_bytes(), format_args!("session {:?}", self.id))?;
-        }
-        record.and_then(|record| record.check_place(seq).map(|()| record.into_entry())).map_err(|cause| {
-            Error::store(format!(
-                "session {:?} is damaged at entry {seq}: {cause}. A store must give back what it was given, in order",
-                self.id
-            ))
-        })
-    }
-
     /// The error for a refused append, unless the session is gone.
     async fn refusal(&self, error: Error) -> Error {
         self.host.require(&self.id).await.err().unwrap_or(error)
@@ -120,7 +104,11 @@ impl SessionLog for HostLog {
         if texts.is_empty() {
             self.host.require(&self.id).await?;
         }
-        texts.iter().zip(1..).map(|(text, number)| self.decode(text, after.saturating_add(number))).collect()
+        texts
+            .iter()
+            .zip(1..)
+            .map(|(text, number)| parts::decode(&self.id, text, after.saturating_add(number)))
+            .collect()
     }
 
     async fn lock(&self) -> Result<()> {
@@ -163,7 +151,7 @@ impl SessionLog for HostLog {
         let Some(first) = entries.first() else { return Ok(()) };
         let after = first.seq.saturating_sub(1);
         catalog::check_follows(&self.id, after, entries)?;
-        let texts = entries.iter().map(|entry| Record { snaffle: Some(FORMAT), ..Record::of(entry) }.encode());
+        let texts = entries.iter().map(parts::encode);
         if !self.host.ask("append", self.host.backend.append(&self.id, after, texts.collect::<Result<_>>()?)).await? {
             return Err(self.refusal(catalog::overtaken(&self.id)).await);
         }

@@ -62,6 +62,8 @@ struct Job {
     session_id: Arc<str>,
     workspace: Arc<Workspace>,
     limits: SnapshotLimits,
+    /// Whether ignored files and git's own are recorded too.
+    everything: bool,
 }
 
 impl WorkspaceSnapshots {
@@ -74,13 +76,20 @@ impl WorkspaceSnapshots {
     /// Snapshots that are kept anywhere.
     pub fn with_objects(objects: Arc<dyn Objects>, session_id: &str, workspace: Workspace) -> Self {
         let limits = SnapshotLimits::default();
-        let job = Job { objects, session_id: session_id.into(), workspace: Arc::new(workspace), limits };
+        let job =
+            Job { objects, session_id: session_id.into(), workspace: Arc::new(workspace), limits, everything: false };
         Self { job, cache: OnceLock::new() }
     }
 
     /// Replaces the default limits.
     pub fn with_limits(mut self, limits: SnapshotLimits) -> Self {
         self.job.limits = limits;
+        self
+    }
+
+    /// Also records ignored files and `.git`, as moving a workspace to another machine needs.
+    pub fn of_everything(mut self) -> Self {
+        self.job.everything = true;
         self
     }
 

@@ -119,12 +119,13 @@ impl Job {
 
         let (mut items, mut bytes, mut place) = (Vec::with_capacity(entries.len()), 0, path.to_owned());
         for (name, entry) in entries {
-            if is_git(&name) || private.iter().any(|private| private.eq_ignore_ascii_case(&name)) {
+            if (is_git(&name) && !self.everything) || private.iter().any(|private| private.eq_ignore_ascii_case(&name))
+            {
                 continue;
             }
             let Some(found) = if_present(entry.metadata())? else { continue };
             place.push(&name);
-            let item = if rules.ignore(&place, found.is_dir()) {
+            let item = if !self.everything && rules.ignore(&place, found.is_dir()) {
                 Item::Ignored
             } else if found.is_dir() {
                 Item::Folder(permissions(found.mode()), 0)
@@ -148,10 +149,8 @@ impl Job {
         } else {
             return Ok(());
         };
-        let message = format!(
-            "{} holds more than {limit}, the limit for a snapshot: list what need not be restored in .gitignore",
-            root.display()
-        );
+        let fix = if self.everything { "keep less in it" } else { "list what need not be restored in .gitignore" };
+        let message = format!("{} holds more than {limit}, the limit for a snapshot: {fix}", root.display());
         Err(Error::new(ErrorCode::LimitExceeded, message))
     }
 

@@ -28,6 +28,7 @@ export interface Methods {
   "session/update": [types.SessionUpdateParams, types.SessionInfo];
   "session/usage": [types.SessionUsageParams, types.SessionUsage];
   "session/export": [types.SessionExportParams, types.SessionExportResult];
+  "session/checkout": [types.SessionCheckoutParams, types.SessionCheckoutResult];
   "session/pending": [types.SessionPendingParams, types.SessionPendingResult];
   "session/resolve": [types.SessionResolveParams, types.RunResult];
   "session/list": [types.SessionListParams, types.SessionPage];
@@ -307,6 +308,19 @@ export class Client {
     options?: RequestOptions,
   ): Promise<types.SessionExportResult> {
     return this.#call("session/export", params, options);
+  }
+
+  /**
+   * Writes the files of a session in a cluster, as of its last stored result, into a folder.
+   * @throws {SessionNotFound}
+   * @throws {StoreError}
+   * @throws {ConfigError}
+   */
+  sessionCheckout(
+    params: types.SessionCheckoutParams,
+    options?: RequestOptions,
+  ): Promise<types.SessionCheckoutResult> {
+    return this.#call("session/checkout", params, options);
   }
 
   /**

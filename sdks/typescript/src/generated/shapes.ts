@@ -790,6 +790,14 @@ export const structs: Record<string, Row[]> = {
   SessionExportResult: [
     ["text", "text"],
   ],
+  SessionCheckoutParams: [
+    ["session_id", "sessionId"],
+    ["options", "options", "Options"],
+    ["folder", "folder"],
+  ],
+  SessionCheckoutResult: [
+    ["too_large", "tooLarge"],
+  ],
   SessionPendingParams: [
     ["session_id", "sessionId"],
     ["options", "options", "Options"],
@@ -1116,6 +1124,7 @@ export const methods = {
   "session/update": ["SessionUpdateParams", "SessionInfo"],
   "session/usage": ["SessionUsageParams", "SessionUsage"],
   "session/export": ["SessionExportParams", "SessionExportResult"],
+  "session/checkout": ["SessionCheckoutParams", "SessionCheckoutResult"],
   "session/pending": ["SessionPendingParams", "SessionPendingResult"],
   "session/resolve": ["SessionResolveParams", "RunResult"],
   "session/list": ["SessionListParams", "SessionPage"],

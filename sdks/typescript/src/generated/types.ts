@@ -1862,6 +1862,22 @@ export interface SessionExportResult {
   text: string;
 }
 
+/** Parameters of `session/checkout`. */
+export interface SessionCheckoutParams {
+  /** The session. */
+  sessionId: string;
+  /** The agent's options. */
+  options?: Options | undefined;
+  /** Where to write. It must be empty or absent. */
+  folder: string;
+}
+
+/** Result of `session/checkout`. */
+export interface SessionCheckoutResult {
+  /** The files that were too large to be kept, and so are missing. */
+  tooLarge: string[];
+}
+
 /** Parameters of `session/pending`. */
 export interface SessionPendingParams {
   /** The session. */
