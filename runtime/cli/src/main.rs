@@ -25,6 +25,9 @@ fn main() -> ExitCode {
     snaffle_process::init();
     snaffle_server::log_to_stderr();
     let arguments: Vec<_> = std::env::args_os().collect();
+    if snaffle_claude::is_meant(&arguments[1..]) {
+        return snaffle_claude::run(&arguments[1..]);
+    }
     // Every SDK's start passes here, so it does not pay for building the parser.
     let command = if arguments[1..] == ["serve"] { Command::Serve } else { Cli::parse_from(arguments).command };
     block_on(execute(command)).unwrap_or_else(|error| exit::fail(&error))

@@ -58,7 +58,7 @@ impl<R: AsyncRead + Unpin> Lines<R> {
 }
 
 /// Python and JavaScript strings can hold half a surrogate pair, and write it as an escape that Rust's cannot hold.
-fn replace_lone_surrogates(json: &mut [u8]) {
+pub fn replace_lone_surrogates(json: &mut [u8]) {
     let unit = |json: &[u8], at: usize| {
         let digits = json.get(at..at + 6)?.strip_prefix(b"\\u")?;
         u16::from_str_radix(std::str::from_utf8(digits).ok()?, 16).ok()

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 pub(crate) use codec::explain;
 pub use codec::{decode, encode};
-pub use framing::{Line, Lines, MAX_MESSAGE};
+pub use framing::{Line, Lines, MAX_MESSAGE, replace_lone_surrogates};
 pub use peer::{Inbound, Peer};
 pub use stdio::{stdin, stdout, termination};
 

@@ -1,0 +1,174 @@
+//! The runtime's own file, search, fetch and checklist tools, with Claude's names and result shapes.
+
+use std::{path::Path, sync::Arc};
+
+use async_trait::async_trait;
+use serde_json::{Value, json};
+use snaffle_core::{
+    Access, Block, Result, Tier, Tool, ToolContext, ToolError, ToolReply, ToolSpec, text_block, text_of,
+};
+use snaffle_tools::Settings;
+
+use super::{native, notebook};
+use crate::{config::read_text, json::Loose};
+
+pub(super) struct Renamed {
+    spec: ToolSpec,
+    tool: Arc<dyn Tool>,
+    settings: Arc<Settings>,
+}
+
+impl Renamed {
+    pub fn new(name: &str, settings: &Arc<Settings>) -> Result<Self> {
+        let ours = match name {
+            "Glob" => "find".into(),
+            "WebFetch" => "fetch".into(),
+            "TodoWrite" => "todo".into(),
+            same => same.to_lowercase(),
+        };
+        let tool = native(&ours, settings)?;
+        Ok(Self { spec: ToolSpec { name: name.into(), ..tool.spec().clone() }, tool, settings: settings.clone() })
+    }
+
+    /// An Edit that makes a file, as the Write that it is.
+    fn as_write(&self, input: &Value) -> Option<(Arc<dyn Tool>, Value)> {
+        let is_new =
+            || self.settings.workspace.resolve(Path::new(input["file_path"].text())).is_ok_and(|path| !path.exists());
+        let write = (self.spec.name == "Edit" && input["old_string"] == "" && is_new())
+            .then(|| native("write", &self.settings))?;
+        Some((write.ok()?, json!({"file_path": input["file_path"], "content": input["new_string"]})))
+    }
+
+    /// Nobody should be asked about an edit that cannot work. Only a file that the model could read is looked at.
+    fn check_edit(&self, path: &Path, input: &Value) -> Result<(), ToolError> {
+        let readable =
+            self.settings.workspace.contains(path) && !self.settings.hidden.as_ref().is_some_and(|hidden| hidden(path));
+        let Some(text) =
+            readable.then(|| read_text(path).ok()?).flatten().filter(|text| !text.contains(['\0', '\u{fffd}']))
+        else {
+            return Ok(());
+        };
+        let old = input["old_string"].text().replace("\r\n", "\n");
+        match text.replace("\r\n", "\n").matches(&old).count() {
+            0 => Err(ToolError::tell("String to replace not found in file. Read the file, and copy the text exactly.")),
+            count if count > 1 && !old.is_empty() && input["replace_all"] != true => Err(ToolError::tell(format!(
+                "Found {count} matches of the string to replace. Add neighbouring text to pick one, or set replace_all."
+            ))),
+            _ => Ok(()),
+        }
+    }
+}
+
+#[async_trait]
+impl Tool for Renamed {
+    fn spec(&self) -> &ToolSpec {
+        &self.spec
+    }
+
+    fn tier(&self) -> Tier {
+        self.tool.tier()
+    }
+
+    fn access(&self, input: &Value, context: &ToolContext) -> Result<Access, ToolError> {
+        if let Some((write, input)) = self.as_write(input) {
+            return write.access(&input, context);
+        }
+        let access = self.tool.access(input, context)?;
+        if let ("Edit", Access::Write(path)) = (self.spec.name.as_str(), &access) {
+            self.check_edit(path, input)?;
+        }
+        Ok(access)
+    }
+
+    async fn call(&self, input: &Value, context: &ToolContext) -> Result<ToolReply, ToolError> {
+        let path = &input["file_path"];
+        if let Some((write, as_write)) = self.as_write(input) {
+            let value = json!({
+                "filePath": path,
+                "oldString": "",
+                "newString": input["new_string"],
+                "originalFile": "",
+                "structuredPatch": [],
+                "replaceAll": false,
+                "userModified": false,
+            });
+            return Ok(write.call(&as_write, context).await?.with_value(value));
+        }
+        let mut reply = self.tool.call(input, context).await?;
+        let mut value = reply.value.take().unwrap_or_default();
+        let text = match self.spec.name.as_str() {
+            "Read" => read(input, &mut value, &reply.content),
+            "Write" | "Edit" => {
+                value = value.with(json!({"filePath": path, "userModified": false}));
+                Some(match value["type"].text() {
+                    "create" => format!("File created successfully at: {}", path.text()),
+                    _ => format!("The file {} has been updated successfully.", path.text()),
+                })
+            }
+            "Glob" | "Grep" => found(&mut value, &text_of(&reply.content)),
+            _ => None,
+        };
+        Ok(ToolReply {
+            content: text.map_or(reply.content, |text| vec![text_block(text)]),
+            value: Some(value),
+            ..reply
+        })
+    }
+}
+
+/// Reshapes a Read's value. Gives its text, if that changes too.
+fn read(input: &Value, value: &mut Value, content: &[Block]) -> Option<String> {
+    let text = read_text(Path::new(value["file"]["filePath"].text()))
+        .ok()
+        .flatten()
+        .filter(|_| value["type"] == "text")
+        .unwrap_or_default();
+    let file = &mut value["file"];
+    file["filePath"] = input["file_path"].clone();
+    match content.first()? {
+        Block::Image(image) => file["base64"] = image.data.as_str().into(),
+        Block::Document(document) => file["base64"] = document.data.as_str().into(),
+        _ => {
+            if let Some((cells, shown)) =
+                input["file_path"].text().ends_with(".ipynb").then(|| notebook::cells(&text)).flatten()
+            {
+                *value = json!({"type": "notebook", "file": {"filePath": input["file_path"], "cells": cells}});
+                return Some(shown);
+            }
+            // Claude Code counts the nothing after a last line end as a line.
+            if text.is_empty() || text.ends_with('\n') {
+                let [start, shown, total] =
+                    ["startLine", "numLines", "totalLines"].map(|key| file[key].as_u64().unwrap_or_default());
+                file["totalLines"] = (total + 1).into();
+                if start + shown > total && input["limit"].as_u64().is_none_or(|limit| shown < limit) {
+                    file["numLines"] = (shown + 1).into();
+                    if total > 0 {
+                        file["content"] = format!("{}\n", file["content"].text()).into();
+                        return Some(format!("{}\n{}\t", text_of(content), total + 1));
+                    }
+                }
+            }
+        }
+    }
+    None
+}
+
+fn found(value: &mut Value, text: &str) -> Option<String> {
+    let files = value["numFiles"].as_u64().unwrap_or_default();
+    match value["mode"].text() {
+        "content" => (value["filenames"], value["numFiles"]) = (json!([]), 0.into()),
+        "count" => value["filenames"] = json!([]),
+        _ if files == 0 => return Some("No files found".into()),
+        "files_with_matches" => {
+            return Some(format!("Found {files} file{}\n{text}", if files == 1 { "" } else { "s" }));
+        }
+        _ => {}
+    }
+    (files == 0).then(|| "No matches found".into())
+}
+
+/// The `file` of a Read's value, with line numbers.
+pub(super) fn numbered(file: &Value) -> String {
+    let lines = file["content"].text().split('\n').zip(file["startLine"].as_u64().unwrap_or(1)..);
+    lines.map(|(line, number)| format!("{number}\t{line}")).collect::<Vec<_>>().join("\n")
+}
