@@ -24,6 +24,8 @@ use crate::{
 const MAX_PARALLEL: usize = 32;
 const UNKNOWN: &str = "The process stopped while this call was running: outcome unknown. It was not run again. \
     Check what it did before you repeat it.";
+const CUT_OFF: &str = "The conversation branched before this call had a result: outcome unknown. \
+    Check what it did before you repeat it.";
 const INTERRUPTED: &str = "The call was interrupted: outcome unknown. It may have done part of its work.";
 
 /// What is to be done about a call.
@@ -231,6 +233,11 @@ impl Run {
 /// Results for all open calls, none of which will run now.
 pub(crate) fn unanswered(conversation: &Conversation, why: &str) -> Vec<EntryBody> {
     conversation.calls.iter().map(|open| result_entry(&open.call, without_running(open, why))).collect()
+}
+
+/// Results for calls that a fork or a rollback parted from theirs. They may well have run, on the other branch.
+pub(crate) fn cut_off(conversation: &Conversation) -> Vec<EntryBody> {
+    conversation.calls.iter().map(|open| result_entry(&open.call, ToolReply::error(CUT_OFF))).collect()
 }
 
 fn without_running(open: &OpenCall, why: &str) -> ToolReply {

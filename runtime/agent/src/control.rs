@@ -26,6 +26,10 @@ impl Session {
         }
         let mut writer = self.write().await?;
         let ended = !self.is_running() && writer.abandon_open_run(snapshots).await?;
+        if ended {
+            // Prompts that waited behind a parked call have their turn now.
+            writer.kick();
+        }
         writer.release().await;
         Ok(ended || self.stop_current().await)
     }
@@ -50,6 +54,10 @@ impl Session {
         state.halting = false;
         state.jobs.clear();
         std::mem::take(&mut state.closed).cancel();
+        if state.current.is_none() {
+            // Whoever began to wait while it was halting has no run that would answer.
+            self.answer_rest(&mut state, None).into_iter().for_each(|(answer, result)| drop(answer.send(result)));
+        }
     }
 
     /// Changes the model or the permission mode, from the next request or call on.

@@ -171,9 +171,13 @@ pub(crate) fn ending(state: &State, run_id: &str, outcome: Result<StopReason>, o
 async fn settle(session: &Arc<Session>, end: RunEndedEntry, config: Option<&Config>) -> Option<Turn> {
     let (snapshots, sync) = (config.and_then(|c| c.snapshots.as_deref()), config.is_none_or(|c| c.syncs(true)));
     let mut writer = session.write().await;
-    let stored = match &mut writer {
-        Ok(writer) => writer.end_run(end.clone(), snapshots, sync).await,
-        Err(error) => Err(error.clone()),
+    let queued = session.state().history.inbox.iter().any(|prompt| prompt.message_id == end.run_id);
+    let refused = end.error.clone().filter(|error| queued && error.code == ErrorCode::StoreError);
+    let stored = match (&mut writer, refused) {
+        // The store refused the run's start. Recording an end would drop a prompt that has a receipt.
+        (_, Some(error)) => Err(error.into()),
+        (Ok(writer), _) => writer.end_run(end.clone(), snapshots, sync).await,
+        (Err(error), _) => Err(error.clone()),
     };
     // The log keeps the run open, as after a crash; those who listen now still see it end.
     let unstored = stored.err().map(|error| {

@@ -230,7 +230,9 @@ impl History {
         if self.run.is_none() && self.inbox.is_empty() {
             self.interval_start = seq;
         }
-        let place = if prompt.rewind_to.is_some() { 0 } else { self.inbox.len() };
+        // A rollback jumps the queue, but not an earlier rollback, which would then undo it.
+        let goes_first = |queued: &&Arc<PromptEntry>| prompt.rewind_to.is_none() || queued.rewind_to.is_some();
+        let place = self.inbox.iter().take_while(goes_first).count();
         self.inbox.insert(place, Arc::new(prompt.clone()));
     }
 

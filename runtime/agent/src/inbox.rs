@@ -38,6 +38,8 @@ struct Entered {
     receipt: Receipt,
     /// Absent if it had been stored before, or will not run now.
     answered: Option<Answered>,
+    /// Whether it had been stored before.
+    repeated: bool,
 }
 
 /// Whether the submitter waits for the run, and with which feed.
@@ -46,7 +48,28 @@ type Follow = Option<Option<Arc<Feed>>>;
 impl Session {
     /// Stores a prompt, and returns as soon as it is durable.
     pub async fn submit(self: &Arc<Self>, caller: &Caller, submission: Submission) -> Result<Receipt> {
-        Ok(self.enter(caller, submission, None, &CancellationToken::new()).await?.receipt)
+        let entered = self.enter(caller, submission, None, &CancellationToken::new()).await?;
+        if entered.repeated {
+            entered.session.revive(caller).await?;
+        }
+        Ok(entered.receipt)
+    }
+
+    /// Starts what a crash left unfinished, unless some process is working on it. A crash is why prompts are repeated.
+    async fn revive(self: &Arc<Self>, caller: &Caller) -> Result<()> {
+        if self.is_running() || self.state().history.next_run().is_none() {
+            return Ok(());
+        }
+        let writer = match self.write().await {
+            Err(error) if error.code == ErrorCode::SessionBusy => return Ok(()),
+            writer => writer?,
+        };
+        let job = Job::resuming(caller, &self.state());
+        job.assemble(self).await?;
+        self.state().take_over(caller, None)?;
+        writer.kick();
+        writer.release().await;
+        Ok(())
     }
 
     /// Stores a prompt and waits until its run has ended. Its events go to `feed`; `cancel` interrupts it.
@@ -59,7 +82,8 @@ impl Session {
         feed: Option<Arc<Feed>>,
         cancel: &CancellationToken,
     ) -> Result<RunResult> {
-        let Entered { session, receipt, answered } = self.enter(caller, submission, Some(feed.clone()), cancel).await?;
+        let Entered { session, receipt, answered, .. } =
+            self.enter(caller, submission, Some(feed.clone()), cancel).await?;
         match answered {
             Some(answered) => session.outcome(answered, Some(&receipt.message_id), cancel).await,
             None => session.join(caller, Some(&receipt.message_id), feed, cancel).await,
@@ -81,8 +105,15 @@ impl Session {
         let job = cancel.run_until_cancelled(prepared).await.ok_or_else(Error::cancelled)??;
         let strategy = submission.strategy.unwrap_or(Strategy::Enqueue);
         let mut writer = match self.write().await {
-            Err(error) if error.code == ErrorCode::SessionBusy && strategy == Strategy::Fork => {
-                return self.enter_fork(None, caller, submission, follow, cancel).await;
+            Err(error) if error.code == ErrorCode::SessionBusy => {
+                // The process that is writing may have been given this very prompt.
+                return match self.repeat_of(&submission).await? {
+                    Some(repeat) => Ok(repeat),
+                    None if strategy == Strategy::Fork => {
+                        self.enter_fork(None, caller, submission, follow, cancel).await
+                    }
+                    None => Err(error),
+                };
             }
             writer => writer?,
         };
@@ -121,6 +152,7 @@ impl Session {
             session: self.clone(),
             receipt: Receipt { session_id: self.id.clone(), message_id, seq },
             answered,
+            repeated: false,
         })
     }
 
@@ -173,7 +205,10 @@ impl Session {
                 let reason = Some("the user sent a new message instead of approving it".into());
                 bodies.push(ResolvedEntry { call_id, decision: Deny { reason, interrupt: None }.into() }.into());
             }
-            None if !state.history.inbox.is_empty() => state.take_over(caller, None)?,
+            None if state.history.next_run().is_some() => state.take_over(caller, None)?,
+            Some(_) if strategy == Strategy::Rollback && !state.history.inbox.is_empty() => {
+                state.take_over(caller, None)?;
+            }
             _ if state.current.is_none() => state.journal.clear(),
             _ => {}
         }
@@ -203,7 +238,16 @@ impl Session {
         cancel: &CancellationToken,
     ) -> Result<Entered> {
         let (idempotency_key, leaf) = (submission.idempotency_key.clone(), self.state().history.before_run());
-        let fork = self.copy(leaf, None).await?;
+        let id = idempotency_key.as_deref().map(|key| self.fork_id(key));
+        let fork = match self.keyed_fork(&submission).await? {
+            Some(fork) if fork.state().history.len() > 0 => fork,
+            Some(unfilled) => {
+                // A crash came between making the fork and filling it.
+                self.sessions.delete(&unfilled.id).await?;
+                self.copy(leaf, id).await?
+            }
+            None => self.copy(leaf, id).await?,
+        };
         let entered = Box::pin(fork.enter(caller, submission, follow, cancel)).await?;
         if let Some(mut writer) = writer {
             let (message_id, forked_to) = (entered.receipt.message_id.clone(), Some(fork.id.clone()));
@@ -214,17 +258,34 @@ impl Session {
         Ok(entered)
     }
 
+    /// A process that cannot write to this log finds a key's fork by its id alone.
+    fn fork_id(&self, key: &str) -> String {
+        let hash = blake3::hash(format!("{} {} {key}", self.id, self.state().info.created_at).as_bytes());
+        format!("fork-{}", &hash.to_hex()[..32])
+    }
+
+    /// The fork that was made for this submission's idempotency key, if one was.
+    async fn keyed_fork(&self, submission: &Submission) -> Result<Option<Arc<Session>>> {
+        let key = submission.idempotency_key.as_ref().filter(|_| submission.strategy == Some(Strategy::Fork));
+        let Some(key) = key else { return Ok(None) };
+        match self.sessions.open(&self.fork_id(key)).await {
+            Ok(fork) => fork.refresh().await.map(|()| Some(fork)),
+            Err(error) if error.code == ErrorCode::SessionNotFound => Ok(None),
+            Err(error) => Err(error),
+        }
+    }
+
     /// The first submission with this one's idempotency key.
     async fn repeat_of(self: &Arc<Self>, submission: &Submission) -> Result<Option<Entered>> {
         let Some(key) = &submission.idempotency_key else { return Ok(None) };
-        let Some(mut receipt) = self.state().history.receipts.get(key).cloned() else { return Ok(None) };
-        let mut session = self.clone();
+        let mut session = self.keyed_fork(submission).await?.unwrap_or_else(|| self.clone());
+        let Some(mut receipt) = session.state().history.receipts.get(key).cloned() else { return Ok(None) };
         if !receipt.session_id.is_empty() {
             session = self.sessions.open(&receipt.session_id).await?;
             session.refresh().await?;
             receipt = session.state().history.receipts.get(key).cloned().unwrap_or(receipt);
         }
         receipt.session_id.clone_from(&session.id);
-        Ok(Some(Entered { session, receipt, answered: None }))
+        Ok(Some(Entered { session, receipt, answered: None, repeated: true }))
     }
 }

@@ -78,8 +78,8 @@ impl Session {
         bodies.push(PlanEntry { state: PlanState::Approved, ..plan }.into());
         writer.append(bodies, true).await?;
         writer.release().await;
-        self.run(caller, Submission { content: vec![text_block(APPROVED)], ..Submission::default() }, feed, cancel)
-            .await
+        let (content, idempotency_key) = (vec![text_block(APPROVED)], Some(format!("plan {id}")));
+        self.run(caller, Submission { content, idempotency_key, ..Submission::default() }, feed, cancel).await
     }
 }
 
@@ -96,11 +96,12 @@ fn approvable(history: &History, id: &str) -> Result<PlanEntry> {
     let unchanged =
         history.inbox.is_empty() && history.conversation.last().is_some_and(|last| last.id == plan.message_id);
     match plan.state {
-        PlanState::Approved => Err(refused("the plan has been approved already")),
+        // If nothing followed an approval, its prompt was never stored, and it may be given again.
+        PlanState::Approved if !unchanged => Err(refused("the plan has been approved already")),
         _ if !unchanged => Err(refused("the conversation has changed since the plan was proposed. Propose it again")),
         _ if now_ms() >= plan.expires_at => Err(refused("the plan has expired. Propose it again")),
         PlanState::Proposed => Err(refused("the plan was never fetched. Read it with get_plan() before approving it")),
-        PlanState::Fetched => Ok(plan),
+        PlanState::Fetched | PlanState::Approved => Ok(plan),
     }
 }
 

@@ -11,7 +11,7 @@ use tokio_util::task::TaskTracker;
 
 use crate::{
     Session,
-    calls::unanswered,
+    calls::cut_off,
     conversation::note,
     driver::Job,
     history::History,
@@ -151,8 +151,7 @@ impl Run {
         if let Some(parent) = prompt.rewind_to {
             writer.append_at(parent, vec![RollbackEntry {}.into()], sync).await?;
         }
-        // A fork or a rollback can leave calls without their results.
-        let mut bodies = unanswered(&session.state().history.conversation, "the conversation moved on");
+        let mut bodies = cut_off(&session.state().history.conversation);
         bodies.extend(self.new_setup());
         bodies.push(started);
         bodies.extend(messages.into_iter().map(|message| MessageEntry { message }.into()));

@@ -5,16 +5,21 @@ use std::{
     ops::RangeInclusive,
     path::PathBuf,
     sync::Arc,
+    time::Duration,
 };
 
 use parking_lot::{Mutex, MutexGuard};
 use snaffle_core::{
-    Ancestor, CancellationToken, Entry, EntryBody, Error, Event, Metadata, Notice, Result, RunResult, Scratch,
-    SessionInfo, SessionLog, now_ms,
+    Ancestor, CancellationToken, Entry, EntryBody, Error, ErrorCode, Event, Metadata, Notice, Result, RunResult,
+    Scratch, SessionInfo, SessionLog, now_ms,
 };
 use tokio::sync::{Notify, OwnedMutexGuard, oneshot};
 
 use crate::{Feed, Sessions, driver::Job, feed::push_merged, history::History};
+
+/// How long, and how often, to try for a lock whose holder has no run.
+const HANDOVER: Duration = Duration::from_secs(2);
+const HANDOVER_POLL: Duration = Duration::from_millis(10);
 
 /// A conversation, and the work that is being done in it.
 pub struct Session {
@@ -169,7 +174,7 @@ impl Session {
         let mut locked = self.gate.clone().lock_owned().await;
         let fresh = !*locked;
         if fresh {
-            self.log.lock().await?;
+            self.lock_log().await?;
             *locked = true;
         }
         let writer = Writer { session: self.clone(), locked: Some(locked) };
@@ -177,6 +182,23 @@ impl Session {
             self.catch_up().await?;
         }
         Ok(writer)
+    }
+
+    /// Others can read a run's end before its writer has synced and unlocked, so a session that looks idle is waited
+    /// for. After `SessionBusy` the history is up to date.
+    async fn lock_log(&self) -> Result<()> {
+        let deadline = tokio::time::Instant::now() + HANDOVER;
+        loop {
+            let busy = match self.log.lock().await {
+                Err(error) if error.code == ErrorCode::SessionBusy => error,
+                outcome => return outcome,
+            };
+            self.catch_up().await?;
+            if self.state().history.next_run().is_some() || tokio::time::Instant::now() >= deadline {
+                return Err(busy);
+            }
+            tokio::time::sleep(HANDOVER_POLL).await;
+        }
     }
 
     /// Appends entries that depend on nothing that another writer could change.
