@@ -600,6 +600,28 @@ pub const OPTIONS: &[OptionInfo] = &[
         kind: OptionKind::StringMap,
     },
     OptionInfo {
+        name: "telemetry",
+        description: "Send OpenTelemetry spans. Default: none are sent.",
+        scope: OptionScope::Call,
+        stored: false,
+        harmless: false,
+        internal: false,
+        native: false,
+        secret: false,
+        kind: OptionKind::Json,
+    },
+    OptionInfo {
+        name: "traceparent",
+        description: "The W3C trace context under which a run's spans go. Default: the variable `TRACEPARENT`.",
+        scope: OptionScope::Call,
+        stored: false,
+        harmless: false,
+        internal: false,
+        native: false,
+        secret: false,
+        kind: OptionKind::String,
+    },
+    OptionInfo {
         name: "metadata",
         description: "Your own keys and values, stored on a new session.",
         scope: OptionScope::Session,
@@ -831,6 +853,12 @@ impl Options {
         }
         if higher.env.is_some() {
             self.env.clone_from(&higher.env);
+        }
+        if higher.telemetry.is_some() {
+            self.telemetry.clone_from(&higher.telemetry);
+        }
+        if higher.traceparent.is_some() {
+            self.traceparent.clone_from(&higher.traceparent);
         }
         if higher.metadata.is_some() {
             self.metadata.clone_from(&higher.metadata);

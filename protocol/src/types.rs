@@ -1176,6 +1176,12 @@ pub struct Options {
     /// Added to the session's environment, which every command sees.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub env: Option<StringMap>,
+    /// Send OpenTelemetry spans. Default: none are sent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub telemetry: Option<TelemetryOptions>,
+    /// The W3C trace context under which a run's spans go. Default: the variable `TRACEPARENT`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub traceparent: Option<String>,
     /// Your own keys and values, stored on a new session.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub metadata: Option<Metadata>,
@@ -2509,6 +2515,24 @@ pub enum Strategy {
     Fork,
 }
 
+/// Where spans go, as OTLP over HTTP.
+#[derive(Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TelemetryOptions {
+    /// The collector's address. Default: the `OTEL_EXPORTER_OTLP_*` variables, else `http://localhost:4318`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub endpoint: Option<String>,
+    /// Headers for its requests.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub headers: IndexMap<String, String>,
+    /// Default: `OTEL_SERVICE_NAME`, else `snaffle`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub service_name: Option<String>,
+    /// Include prompts, replies, arguments and results. Default: false.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub content: Option<bool>,
+}
+
 /// Text.
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Text {
@@ -2850,6 +2874,17 @@ impl fmt::Debug for Route {
     }
 }
 
+impl fmt::Debug for TelemetryOptions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("TelemetryOptions")
+            .field("endpoint", &self.endpoint)
+            .field("headers", &"<secret>")
+            .field("service_name", &self.service_name)
+            .field("content", &self.content)
+            .finish()
+    }
+}
+
 impl fmt::Debug for ClusterOptions {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("ClusterOptions")
@@ -2918,6 +2953,8 @@ impl fmt::Debug for Options {
             .field("record", &self.record)
             .field("replay", &self.replay)
             .field("env", &self.env.as_ref().map(|_| "<secret>"))
+            .field("telemetry", &self.telemetry)
+            .field("traceparent", &self.traceparent)
             .field("metadata", &self.metadata)
             .field("config", &self.config)
             .field("isolated", &self.isolated)

@@ -1637,6 +1637,27 @@ type ModelInfo struct {
 // MarshalJSON gives its form on the wire.
 func (v ModelInfo) MarshalJSON() ([]byte, error) { return marshal(&v) }
 
+// TelemetryOptions: Where spans go, as OTLP over HTTP.
+type TelemetryOptions struct {
+	// Endpoint: The collector's address. Default: the `OTEL_EXPORTER_OTLP_*` variables, else `http://localhost:4318`.
+	Endpoint string `json:"endpoint,omitempty"`
+	// Headers: Headers for its requests.
+	Headers map[string]string `json:"headers,omitempty" secret:"true"`
+	// ServiceName: Default: `OTEL_SERVICE_NAME`, else `snaffle`.
+	ServiceName string `json:"service_name,omitempty"`
+	// Content: Include prompts, replies, arguments and results. Default: false.
+	Content bool `json:"content,omitempty"`
+}
+
+// MarshalJSON gives its form on the wire.
+func (v TelemetryOptions) MarshalJSON() ([]byte, error) { return marshal(&v) }
+
+// Format prints it without its secrets.
+func (v TelemetryOptions) Format(f fmt.State, verb rune) { redact(f, verb, v) }
+
+// LogValue logs it without its secrets.
+func (v TelemetryOptions) LogValue() slog.Value { return logValue(v) }
+
 // ClusterOptions: Where the cluster's servers are.
 type ClusterOptions struct {
 	// Temporal: Temporal's `host:port`.
@@ -1760,6 +1781,10 @@ type Options struct {
 	Replay string `json:"replay,omitempty"`
 	// Env: Added to the session's environment, which every command sees.
 	Env map[string]string `json:"env,omitempty" secret:"true"`
+	// Telemetry: Send OpenTelemetry spans. Default: none are sent.
+	Telemetry *TelemetryOptions `json:"telemetry,omitempty"`
+	// Traceparent: The W3C trace context under which a run's spans go. Default: the variable `TRACEPARENT`.
+	Traceparent string `json:"traceparent,omitempty"`
 	// Metadata: Your own keys and values, stored on a new session.
 	Metadata map[string]any `json:"metadata,omitempty"`
 	// Config: A config file to trust, or false for no config, credentials or rules from the machine.

@@ -26,6 +26,7 @@ pub fn cannot_start(command: &Command, error: &std::io::Error) -> anyhow::Error 
         _ if error.kind() != ErrorKind::NotFound => None,
         "python3" => Some("sudo apt-get install python3 python3-venv` or `brew install python"),
         "node" | "npm" => Some("sudo apt-get install nodejs npm` or `brew install node"),
+        "nats-server" => Some("sudo apt-get install nats-server` or `brew install nats-server"),
         "go" | "gofmt" => Some("sudo apt-get install golang-go` or `brew install go"),
         "git" => Some("sudo apt-get install git` or `brew install git"),
         "micromamba" => Some("bash <(curl -L micro.mamba.pm/install.sh)` or `brew install micromamba"),

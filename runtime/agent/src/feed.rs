@@ -15,7 +15,10 @@ pub struct Feed {
     queue: Mutex<Queue>,
     ready: Notify,
     limited: bool,
+    observer: Option<Observer>,
 }
+
+type Observer = Box<dyn Fn(&Event) + Send + Sync>;
 
 #[derive(Default)]
 struct Queue {
@@ -30,8 +33,16 @@ impl Feed {
         Self { limited: true, ..Self::default() }
     }
 
+    /// A feed that queues nothing: `observer` sees each event as it happens. It must be quick, and not call the session.
+    pub fn observed_by(observer: impl Fn(&Event) + Send + Sync + 'static) -> Self {
+        Self { observer: Some(Box::new(observer)), ..Self::default() }
+    }
+
     /// Adds an event, unless the feed is closed.
     pub fn push(&self, event: &Event) {
+        if let Some(observer) = &self.observer {
+            return observer(event);
+        }
         let mut queue = self.queue.lock();
         if let Event::ToolOutput(output) = event {
             queue.live_output += output.text.len();

@@ -1,6 +1,6 @@
 //! The options that a session remembers, and the guards that it must not lose.
 
-use std::sync::Arc;
+use std::{path::Path, sync::Arc};
 
 use snaffle_core::{EntryBody, Error, Options, PermissionMode, Result, SettingsEntry, SettingsSource};
 
@@ -85,10 +85,13 @@ fn inherited(stored: &Options) -> Options {
 
 /// Names for the guards and tools that cannot be stored.
 pub(crate) fn guards_of(options: &Options) -> Vec<String> {
+    // By file name, since a program can be deployed elsewhere.
+    let programs = options.extensions.iter().flatten().filter_map(|one| Path::new(one.path.as_ref()?).file_name());
     let mut names: Vec<_> = (options.on_permission.iter().map(|_| ON_PERMISSION.to_owned()))
         .chain(options.hooks.iter().flatten().map(|hook| format!("a {} hook", hook.event)))
         .chain(options.host_tools.iter().flatten().map(|tool| format!("the tool {}", tool.name)))
         .chain(options.mcp_servers.iter().flatten().map(|(name, _)| format!("the MCP server {name}")))
+        .chain(programs.map(|name| format!("the extension {}", name.display())))
         .collect();
     names.sort();
     names.dedup();

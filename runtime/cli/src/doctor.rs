@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// Options whose entries can hold secrets.
-const BY_NAME_ONLY: [&str; 3] = ["mcp_servers", "providers", "extensions"];
+const BY_NAME_ONLY: [&str; 5] = ["mcp_servers", "providers", "extensions", "telemetry", "cluster"];
 
 pub async fn doctor(runtime: &Runtime, flags: Box<Options>) -> Result<ExitCode> {
     let (client, _) = Client::new(runtime, (*flags).clone());

@@ -21,6 +21,7 @@
 
 mod assemble;
 mod embedding;
+mod extension;
 mod handlers;
 mod host;
 mod logging;
@@ -31,6 +32,7 @@ mod prompt;
 pub mod rpc;
 mod runtime;
 mod service;
+mod telemetry;
 
 pub use embedding::{Ceiling, Embedding};
 pub use host::{Host, NoHost};

@@ -14,6 +14,8 @@ use crate::{Host, Service};
 
 /// An acknowledgement is asked for after this many events.
 const EVENTS_PER_ACK: usize = 64;
+/// Delivery pauses while this many are outstanding.
+const WINDOW: usize = 2;
 
 pub(crate) struct Outlet {
     id: u64,
@@ -59,7 +61,7 @@ impl Outlet {
     }
 
     pub fn acknowledge(&self) {
-        if self.window.available_permits() < 2 {
+        if self.window.available_permits() < WINDOW {
             self.window.add_permits(1);
         }
     }
@@ -89,7 +91,7 @@ impl Service {
         let outlet = Arc::new(Outlet {
             id,
             host: self.host.clone(),
-            window: Semaphore::new(2),
+            window: Semaphore::new(WINDOW),
             since_ack: AtomicUsize::new(0),
             feed: Arc::default(),
             flushing: Mutex::default(),
@@ -154,6 +156,28 @@ impl Service {
             service.outlets.lock().remove(&id);
         });
         Ok(())
+    }
+
+    /// Waits until the client's watchers have taken every event so far.
+    pub(crate) async fn drain_watchers(&self) {
+        let watchers = self.watchers.lock().clone();
+        for outlet in watchers {
+            let drained = async {
+                drop(outlet.window.acquire_many(WINDOW as u32).await);
+                {
+                    let _in_order = outlet.flushing.lock();
+                    outlet.since_ack.store(EVENTS_PER_ACK, Relaxed);
+                    outlet.send(outlet.feed.take());
+                }
+                drop(outlet.window.acquire_many(WINDOW as u32).await);
+            };
+            outlet.ended.run_until_cancelled(drained).await;
+        }
+    }
+
+    /// Stops delivering to a client that has gone.
+    pub(crate) fn end_subscriptions(&self) {
+        self.outlets.lock().values().for_each(|outlet| outlet.ended.cancel());
     }
 
     /// The feed of an extension's watcher, which lasts until the client unsubscribes.

@@ -10,7 +10,7 @@ use crate::{Service, assemble::mcp, options, service::Agent};
 
 impl Service {
     pub(crate) async fn prompt(
-        &self,
+        self: &Arc<Self>,
         agent: &Agent,
         session: &Arc<Session>,
         overrides: &Options,
@@ -36,18 +36,18 @@ impl Service {
 
     /// Expands `/name args`. An unknown name is ordinary text, as a path is.
     async fn expand(
-        &self,
+        self: &Arc<Self>,
         agent: &Agent,
         session: &Arc<Session>,
         overrides: &Options,
         text: String,
     ) -> Result<Vec<Block>> {
         let (name, args) = text[1..].split_once(char::is_whitespace).unwrap_or((&text[1..], ""));
-        let options = options::merge([&agent.merged, overrides]);
+        let mut options = options::merge([&agent.merged, overrides]);
+        let (host, _) = self.principal().extend(&mut options, &agent.caller.options, session).await?;
         if let Some(command) = options.commands.iter().flatten().rfind(|command| command.name == name) {
             let (callback, session_id) = (command.callback.clone(), session.id().to_owned());
-            let expanded =
-                self.host.expand_command(CommandExpandParams { callback, session_id, args: args.trim().into() });
+            let expanded = host.expand_command(CommandExpandParams { callback, session_id, args: args.trim().into() });
             let late = || Error::new(ErrorCode::CallbackError, "it gave no answer within guard_timeout");
             let limit = snaffle_core::seconds(options.guard_timeout.unwrap_or(60.0));
             let expanded = tokio::time::timeout(limit, expanded).await.unwrap_or_else(|_| Err(late()));

@@ -4,6 +4,7 @@ use std::{
     collections::{HashMap, hash_map::Entry},
     path::{Path, PathBuf},
     sync::Arc,
+    time::Duration,
 };
 
 use parking_lot::Mutex;
@@ -14,7 +15,12 @@ use snaffle_mcp::McpPool;
 use snaffle_providers::Providers;
 use snaffle_store::{FileStore, HostStore, MemoryStore, WorkspaceSnapshots};
 
-use crate::{Ceiling, Embedding, Host};
+use tokio_util::task::TaskTracker;
+
+use crate::{Ceiling, Embedding, Host, extension::Programs};
+
+/// How long extensions and collectors get to take the last events.
+const LAST_CALL: Duration = Duration::from_secs(2);
 
 /// Connections, stores and open sessions. Make one for each process.
 #[derive(Clone)]
@@ -22,6 +28,9 @@ pub struct Runtime {
     pub(crate) providers: Providers,
     pub(crate) logins: Arc<Logins>,
     pub(crate) mcp: Arc<McpPool>,
+    pub(crate) programs: Arc<Programs>,
+    /// Spans on their way to a collector.
+    pub(crate) exports: TaskTracker,
     stores: Arc<Mutex<HashMap<StoreKey, Store>>>,
     embedding: Option<Arc<Embedding>>,
 }
@@ -48,6 +57,8 @@ impl Default for Runtime {
             providers: Providers::new(),
             logins: Arc::default(),
             mcp: Arc::default(),
+            programs: Arc::default(),
+            exports: TaskTracker::new(),
             stores: Arc::default(),
             embedding: None,
         }
@@ -57,7 +68,14 @@ impl Default for Runtime {
 impl Runtime {
     /// A runtime with this one's connections to providers, and with its own store and MCP servers.
     pub fn embedded(&self, embedding: Embedding) -> Self {
-        Self { mcp: Arc::default(), stores: Arc::default(), embedding: Some(Arc::new(embedding)), ..self.clone() }
+        Self {
+            mcp: Arc::default(),
+            programs: Arc::default(),
+            exports: TaskTracker::new(),
+            stores: Arc::default(),
+            embedding: Some(Arc::new(embedding)),
+            ..self.clone()
+        }
     }
 
     /// Interrupts every run, and lets go of every session.
@@ -66,10 +84,15 @@ impl Runtime {
         futures_util::future::join_all(stores.iter().map(|store| store.sessions.close_all())).await;
     }
 
-    /// Closes every session and MCP server, and removes temporary files.
+    /// Closes every session, MCP server and extension, and removes temporary files.
     pub async fn shutdown(&self) {
-        tokio::join!(self.close_sessions(), self.mcp.shutdown());
+        self.close_sessions().await;
         self.stores.lock().clear();
+        self.exports.close();
+        let rest = async { tokio::join!(self.mcp.shutdown(), self.programs.shutdown(), self.exports.wait()) };
+        if tokio::time::timeout(LAST_CALL, rest).await.is_err() {
+            tracing::warn!("an extension, an MCP server or a collector did not finish in time");
+        }
     }
 
     pub(crate) fn ceiling(&self) -> Option<&dyn Ceiling> {

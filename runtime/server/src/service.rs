@@ -3,7 +3,7 @@
 use std::{
     collections::HashMap,
     path::{Path, PathBuf},
-    sync::Arc,
+    sync::{Arc, Weak},
 };
 
 use parking_lot::Mutex;
@@ -28,6 +28,8 @@ pub struct Service {
     pub(crate) outlets: Mutex<HashMap<u64, Arc<Outlet>>>,
     /// The outlets that are extensions' watchers.
     pub(crate) watchers: Mutex<Vec<Arc<Outlet>>>,
+    /// For an extension program, the service of the client that loaded it, whose callbacks its options name.
+    principal: Weak<Service>,
 }
 
 /// A request's `options`, resolved. The protocol keeps no agents: each request carries its own.
@@ -44,7 +46,17 @@ pub(crate) struct Agent {
 impl Service {
     /// A service for this client.
     pub fn new(runtime: Runtime, host: Arc<dyn Host>) -> Arc<Self> {
-        Arc::new(Self { runtime, host, outlets: Mutex::default(), watchers: Mutex::default() })
+        Arc::new(Self { runtime, host, outlets: Mutex::default(), watchers: Mutex::default(), principal: Weak::new() })
+    }
+
+    /// A service for an extension program of this one's client.
+    pub(crate) fn deputy(self: &Arc<Self>, host: Arc<dyn Host>) -> Arc<Self> {
+        let (runtime, principal) = (self.runtime.clone(), Arc::downgrade(self));
+        Arc::new(Self { runtime, host, outlets: Mutex::default(), watchers: Mutex::default(), principal })
+    }
+
+    pub(crate) fn principal(self: &Arc<Self>) -> Arc<Self> {
+        self.principal.upgrade().unwrap_or_else(|| self.clone())
     }
 
     pub(crate) async fn agent(self: &Arc<Self>, options: Option<Options>) -> Result<Agent> {
@@ -99,8 +111,10 @@ impl Service {
         let defaults = Arc::new(Defaults::load(&options, base, workspace, &self.runtime.providers)?);
         let merged = options::merge(defaults.layers.iter().chain([&*options]));
         let env = options::env_of(&merged);
-        let store = store.map_or_else(|| self.runtime.store(&merged, &env, &*self.host), Ok)?;
-        let wiring = Wiring { service: self.clone(), defaults: defaults.clone(), store_folder: store.folder.clone() };
+        let service = self.principal();
+        let store = store.map_or_else(|| self.runtime.store(&merged, &env, &*service.host), Ok)?;
+        let wiring =
+            Wiring { service, agent: options.clone(), defaults: defaults.clone(), store_folder: store.folder.clone() };
         Ok(Agent {
             caller: Caller { options, assembler: Arc::new(wiring) },
             merged,

@@ -337,6 +337,19 @@ class ModelInfoDict(_ModelInfoRequired, total=False):
     """What it accepts, such as `vision`, `pdf` and `reasoning`."""
 
 
+class TelemetryOptionsDict(TypedDict, total=False):
+    """Where spans go, as OTLP over HTTP."""
+
+    endpoint: str
+    """The collector's address. Default: the `OTEL_EXPORTER_OTLP_*` variables, else `http://localhost:4318`."""
+    headers: Mapping[str, str]
+    """Headers for its requests."""
+    service_name: str
+    """Default: `OTEL_SERVICE_NAME`, else `snaffle`."""
+    content: bool
+    """Include prompts, replies, arguments and results. Default: false."""
+
+
 class _ClusterOptionsRequired(TypedDict):
     temporal: str
     """Temporal's `host:port`."""
@@ -440,6 +453,10 @@ class CallOptions(TypedDict, total=False):
     """A recorded file to answer from, with no network."""
     env: Mapping[str, str] | None
     """Added to the session's environment, which every command sees."""
+    telemetry: t.TelemetryOptions | TelemetryOptionsDict | None
+    """Send OpenTelemetry spans. Default: none are sent."""
+    traceparent: str | None
+    """The W3C trace context under which a run's spans go. Default: the variable `TRACEPARENT`."""
 
 
 class AgentOptions(CallOptions, total=False):

@@ -969,6 +969,21 @@ class ModelInfo(Model):
     )
 
 
+class TelemetryOptions(Model):
+    """Where spans go, as OTLP over HTTP."""
+
+    endpoint: str | None = None
+    """The collector's address. Default: the `OTEL_EXPORTER_OTLP_*` variables, else `http://localhost:4318`."""
+    _: KW_ONLY
+    headers: dict[str, str] = empty(dict)
+    """Headers for its requests."""
+    service_name: str | None = None
+    """Default: `OTEL_SERVICE_NAME`, else `snaffle`."""
+    content: bool | None = None
+    """Include prompts, replies, arguments and results. Default: false."""
+    _secret = ("headers",)
+
+
 class ClusterOptions(Model):
     """Where the cluster's servers are."""
 
@@ -1100,6 +1115,10 @@ class Options(Model):
     """A recorded file to answer from, with no network."""
     env: dict[str, str] | None = None
     """Added to the session's environment, which every command sees."""
+    telemetry: TelemetryOptions | None = None
+    """Send OpenTelemetry spans. Default: none are sent."""
+    traceparent: str | None = None
+    """The W3C trace context under which a run's spans go. Default: the variable `TRACEPARENT`."""
     metadata: dict[str, Any] | None = None
     """Your own keys and values, stored on a new session."""
     config: str | None = None
@@ -1127,6 +1146,7 @@ class Options(Model):
         ("extensions", "[Extension]"),
         ("compaction", "CompactionOptions"),
         ("script", "[ScriptReply]"),
+        ("telemetry", "TelemetryOptions"),
         ("copied_from", "[Options]"),
         ("cluster", "ClusterOptions"),
     )
@@ -2655,6 +2675,7 @@ __all__ = [
     "StoreReadResult",
     "StoreUpdateParams",
     "Strategy",
+    "TelemetryOptions",
     "Text",
     "TextDelta",
     "Tier",

@@ -1,5 +1,6 @@
 //! `cargo xtask test servers`: tests against real servers, which each step installs and starts on loopback.
 
+mod extensions;
 mod llama;
 mod mcp;
 mod sandbox;
@@ -17,6 +18,8 @@ use crate::shell::cannot_start;
 use crate::test::Part;
 
 pub const STEPS: &[Part] = &[
+    // Extension programs, NATS and OpenTelemetry.
+    ("extensions", &extensions::run),
     // A small real model, over three wires.
     ("llama", &llama::run),
     // Reference MCP servers, and the client scenarios of its conformance suite.

@@ -20,11 +20,13 @@ use self::{guards::HostGuards, toolset::Toolset};
 use crate::{
     Service,
     options::{self, Defaults},
+    telemetry,
 };
 
 /// Assembles the runs of one agent.
 pub(crate) struct Wiring {
     pub service: Arc<Service>,
+    pub agent: Arc<Options>,
     pub defaults: Arc<Defaults>,
     pub store_folder: PathBuf,
 }
@@ -57,8 +59,11 @@ impl Assembler for Wiring {
         workspace.readable.extend(skills.iter().map(|skill| skill.dir.clone()));
         let workspace = Arc::new(workspace);
 
+        let (host, mut watchers) = self.service.extend(&mut options, &self.agent, session).await?;
+        watchers.extend(options.watchers.iter().flatten().filter_map(|&id| self.service.watcher(id)));
+        watchers.extend(telemetry::tracer(&self.service.runtime, &options, &env)?);
         let servers = mcp::connect(&self.service.runtime, &options, session, &workspace.root).await?;
-        let mut toolset = Toolset::choose(&self.service.host, &options, &servers, !skills.is_empty())?;
+        let mut toolset = Toolset::choose(&host, &options, &servers, !skills.is_empty())?;
         let preset = Preset::from(options.permission_mode.unwrap_or(PermissionMode::Auto));
         let [allow, ask, deny] =
             [&options.allow, &options.ask, &options.deny].map(|rules| mcp::live_rules(rules, &servers));
@@ -86,9 +91,9 @@ impl Assembler for Wiring {
             Arc::new(snapshots) as Arc<dyn Snapshots>
         });
         Ok(Config {
-            watchers: options.watchers.iter().flatten().filter_map(|&id| self.service.watcher(id)).collect(),
+            watchers,
             policy: Arc::new(rules),
-            guards: Arc::new(HostGuards(self.service.host.clone())),
+            guards: Arc::new(HostGuards(host)),
             options,
             model,
             fallback_model,

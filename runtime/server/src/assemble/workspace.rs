@@ -20,6 +20,9 @@ pub(crate) fn build(options: &Options, env: &Env, session: &Arc<Session>, store_
     let mut private: Vec<_> =
         [env, &process].into_iter().flat_map(|env| [env.config_dir(), env.state_dir()]).flatten().collect();
     private.extend([&options.credentials, &options.config].into_iter().flatten().map(PathBuf::from));
+    // An extension runs unconfined at the next start, so the agent must not be able to change it.
+    private
+        .extend(options.extensions.iter().flatten().filter_map(|extension| extension.path.as_ref()).map(PathBuf::from));
     private.push(store_folder.to_owned());
     private.sort();
     private.dedup();

@@ -111,6 +111,11 @@ impl Peer {
         self.0.calls.lock().take();
     }
 
+    /// Whether [`Peer::disconnect`] has been called.
+    pub fn is_disconnected(&self) -> bool {
+        self.0.calls.lock().is_none()
+    }
+
     fn send(&self, message: &impl Serialize) {
         match serde_json::to_vec(message) {
             Ok(line) => drop(self.0.outbox.send(Outgoing::Line(line))),

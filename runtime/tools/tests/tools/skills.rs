@@ -64,12 +64,11 @@ fn a_strangers_skill_cannot_link_outside_the_workspace() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
+#[ignore = "needs PUBLISHED_SKILLS: a folder that holds collections of other people's skills"]
 fn published_skills_load() {
-    let shared =
-        std::env::var("SNAFFLE_SHARED").unwrap_or(concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared").into());
+    let collections = std::env::var("PUBLISHED_SKILLS").unwrap();
     let (project, mut count) = (Project::new(), 0);
-    for collection in std::fs::read_dir(format!("{shared}/skills")).unwrap().flatten().filter(|e| e.path().is_dir()) {
+    for collection in std::fs::read_dir(collections).unwrap().flatten().filter(|e| e.path().is_dir()) {
         let loaded = load(&project, &[collection.path().to_str().unwrap()]).unwrap();
         assert_eq!(loaded.len(), std::fs::read_dir(collection.path()).unwrap().count());
         for skill in loaded {

@@ -312,6 +312,12 @@ export const structs: Record<string, Row[]> = {
     ["long_above", "longAbove"],
     ["capabilities", "capabilities"],
   ],
+  TelemetryOptions: [
+    ["endpoint", "endpoint"],
+    ["headers", "headers"],
+    ["service_name", "serviceName"],
+    ["content", "content"],
+  ],
   ClusterOptions: [
     ["temporal", "temporal"],
     ["postgres", "postgres"],
@@ -373,6 +379,8 @@ export const structs: Record<string, Row[]> = {
     ["record", "record"],
     ["replay", "replay"],
     ["env", "env"],
+    ["telemetry", "telemetry", "TelemetryOptions"],
+    ["traceparent", "traceparent"],
     ["metadata", "metadata"],
     ["config", "config"],
     ["isolated", "isolated"],

@@ -90,6 +90,10 @@ export interface CallOptions<Output = unknown> {
   replay?: string | undefined;
   /** Added to the session's environment, which every command sees. */
   env?: StringMap | undefined;
+  /** Send OpenTelemetry spans. Default: none are sent. */
+  telemetry?: TelemetryOptions | undefined;
+  /** The W3C trace context under which a run's spans go. Default: the variable `TRACEPARENT`. */
+  traceparent?: string | undefined;
 }
 
 /** The settings of an agent. */
@@ -1056,6 +1060,18 @@ export interface ModelInfo {
   longAbove?: number | undefined;
   /** What it accepts, such as `vision`, `pdf` and `reasoning`. */
   capabilities?: Record<string, boolean> | undefined;
+}
+
+/** Where spans go, as OTLP over HTTP. */
+export interface TelemetryOptions {
+  /** The collector's address. Default: the `OTEL_EXPORTER_OTLP_*` variables, else `http://localhost:4318`. */
+  endpoint?: string | undefined;
+  /** Headers for its requests. */
+  headers?: Record<string, string> | undefined;
+  /** Default: `OTEL_SERVICE_NAME`, else `snaffle`. */
+  serviceName?: string | undefined;
+  /** Include prompts, replies, arguments and results. Default: false. */
+  content?: boolean | undefined;
 }
 
 /** Where the cluster's servers are. */
