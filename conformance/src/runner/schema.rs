@@ -69,10 +69,7 @@ impl Schema {
             );
             if method["notification"] == true {
                 ensure!(message.get("id").is_none(), "a notification has no id");
-                let events = message["params"]["events"].as_array().into_iter().flatten();
-                self.seen
-                    .lock()
-                    .extend(events.filter_map(|event| event["type"].as_str()).chain([name]).map(Into::into));
+                self.note(name, &message["params"]["events"]);
             } else {
                 ensure!(message["id"].is_u64(), "a request's id is a non-negative integer");
             }
@@ -80,7 +77,7 @@ impl Schema {
         }
         match (message.get("result"), message.get("error"), answers) {
             (Some(result), None, Some(name)) => {
-                self.seen.lock().insert(name.into());
+                self.note(name, &result["notifications"]);
                 self.validate(definition_name(&self.document["x-methods"][name]["result"]), result)
             }
             (None, Some(error), _) if answers.is_some() || message["id"].is_null() => {
@@ -89,10 +86,23 @@ impl Schema {
                 let malformed = matches!(error["code"].as_i64(), Some(-32700 | -32600));
                 ensure!(malformed || error["code"] == class["code"], "the error's number is not that of its class");
                 ensure!(error["message"].is_string(), "the error has no message");
+                // An error that the method declares shows that it ran. `MethodNotFound` and the like do not.
+                let name = answers.unwrap_or_default();
+                if self.document["x-methods"][name]["errors"]
+                    .as_array()
+                    .is_some_and(|own| own.contains(&error["data"]["code"]))
+                {
+                    self.note(name, &Value::Null);
+                }
                 Ok(())
             }
             _ => bail!("it is not the one response to an open request"),
         }
+    }
+
+    fn note(&self, method: &str, events: &Value) {
+        let types = events.as_array().into_iter().flatten().filter_map(|event| event["type"].as_str());
+        self.seen.lock().extend(types.chain([method]).map(Into::into));
     }
 
     fn validate(&self, definition: &str, value: &Value) -> Result<()> {
@@ -103,7 +113,7 @@ impl Schema {
         self.validator.validate(&named).map_err(|error| anyhow!("at {}: {}", error.instance_path(), error.masked()))
     }
 
-    /// The methods that never succeeded, and the events that were never delivered.
+    /// The methods that never ran, and the events that were never sent.
     pub fn unseen(&self) -> Vec<String> {
         let definitions = &self.document["$defs"];
         let methods =
@@ -145,9 +155,11 @@ mod tests {
     }
 
     #[test]
-    fn a_method_counts_as_seen_only_once_it_has_succeeded() {
+    fn a_method_counts_as_seen_only_once_it_has_run() {
         let schema = Schema::load().unwrap();
         let unseen = |name: &str| schema.unseen().contains(&name.into());
+        let error = json!({"code": -32601, "message": "no", "data": {"code": "MethodNotFound", "message": "no"}});
+        schema.check("runtime", &json!({"jsonrpc": "2.0", "id": 1, "error": error}), Some("session/close")).unwrap();
         assert!(unseen("session/close") && unseen("run_ended"));
         schema.check("runtime", &json!({"jsonrpc": "2.0", "id": 1, "result": {}}), Some("session/close")).unwrap();
         assert!(!unseen("session/close"));
