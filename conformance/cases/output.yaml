@@ -5,7 +5,7 @@
   options:
     model: "${model}"
     output_schema: &count {type: object, properties: {count: {type: integer}}, required: [count]}
-  replies: [{calls: [{name: StructuredOutput, input: {count: 3}}]}, Welcome.]
+  replies: [{calls: [{name: StructuredOutput, input: {count: 3}}]}]
   steps:
     - {run: Count., session: s, expect: {stop_reason: done, output: {$exact: {count: 3}}}}
     - requests: [{body: {tool_choice: {$any: [null, auto, {type: auto}]}}}]

@@ -59,14 +59,13 @@
 
 - name: a hook, a rule or a mode applies to a subagent's call too
   each: {guard: [{hooks: {tool_call: [gate]}}, {deny: [write]}, {permission_mode: ask}, {on_permission: gate}]}
-  agents: {b: {options: "${guard}"}}
   callbacks: {gate: [{when: {tool: write, ancestry: {$len: 1}}, return: {type: deny}}, {}]}
   replies:
     - calls: [{name: task, input: {prompt: Write.}}]
     - calls: [{name: write, input: {file_path: a.txt, content: x}}]
     - {text: No., times: 2}
   steps:
-    - {run: Go., agent: b, expect: {denials: [{tool: write}]}}
+    - {run: {prompt: Go., options: "${guard}"}, expect: {denials: [{tool: write}]}}
     - files: {a.txt: null}
 
 - name: a subagent that spends the last of the budget stops the whole tree, once
