@@ -32,6 +32,7 @@ impl Session {
         instructions: Option<String>,
         cancel: &CancellationToken,
     ) -> Result<SessionCompactResult> {
+        let closed = self.state().closed.clone();
         self.refresh().await?;
         let job = self.prepare(caller, &Arc::default()).await?;
         let config = job.assemble(self).await?.0;
@@ -42,7 +43,8 @@ impl Session {
         let scope = Scope { session: self.clone(), config, cancel: cancel.child_token() };
         let mut tally = Tally::default();
         self.state().compacting = true;
-        let entry = scope.summarise(CompactionTrigger::Manual, instructions, &mut tally).await;
+        let summary = scope.summarise(CompactionTrigger::Manual, instructions, &mut tally);
+        let entry = closed.run_until_cancelled(summary).await.unwrap_or_else(|| Err(Error::cancelled()));
         self.state().compacting = false;
         writer.append(entries(&tally, &entry), true).await?;
         writer.release().await;

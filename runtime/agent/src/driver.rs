@@ -105,7 +105,8 @@ impl Writer {
 
 fn pick(state: &mut State) -> Option<Turn> {
     let prompt = state.history.prompt(state.history.next_run()?).filter(|_| !state.halting)?.clone();
-    let job = state.jobs.remove(&prompt.message_id).or_else(|| state.fallback.clone())?;
+    let stored = state.history.settings_of(&prompt).given.clone();
+    let job = state.jobs.remove(&prompt.message_id).or_else(|| Some(Job { stored, ..state.fallback.clone()? }))?;
     let cancel = job.delegation.as_ref().map_or_else(CancellationToken::new, |parent| parent.cancel.child_token());
     state.current = Some((prompt.message_id.clone(), cancel.clone()));
     let mark = state.journal.len();
@@ -122,9 +123,9 @@ async fn drive(session: Arc<Session>, first: Turn) {
     let mut next = Some(first);
     while let Some(Turn { prompt, job, cancel }) = next {
         let (run_id, mut config, mut output) = (prompt.message_id.clone(), None, None);
-        // Callbacks given to one call cannot come with `resolve`, so a run that has them keeps its job while parked.
-        let has_callbacks = job.delegation.is_none() && !prompt.requires.is_empty() && job.overrides.is_some();
-        let kept = has_callbacks.then(|| Job { config: None, ..job.clone() });
+        // Callbacks and keys given to one call cannot come with `resolve`, so such a run keeps its job while parked.
+        let unstorable = job.delegation.is_none() && job.overrides.as_deref().is_some_and(|all| *all != all.stored());
+        let kept = unstorable.then(|| Job { config: None, ..job.clone() });
         let work = async {
             let mut run = Run::new(session.clone(), prompt, job, cancel.clone()).await?;
             let outcome = run.execute().await;

@@ -23,6 +23,8 @@ pub(crate) struct History {
     pub inbox: VecDeque<Arc<PromptEntry>>,
     /// The run that has started and not ended. It stays here while it is parked.
     pub run: Option<OpenRun>,
+    /// The settings when each unfinished prompt was stored. A later agent's rights must not reach an earlier one's work.
+    submitted_under: HashMap<String, Settings>,
     /// The prompt of the last run that started.
     pub last_prompt: Option<Arc<PromptEntry>>,
     /// Where the last stretch of work without a pause began.
@@ -135,6 +137,16 @@ impl History {
         self.run.iter().map(|run| &run.prompt).chain(&self.inbox).find(|prompt| prompt.message_id == id)
     }
 
+    /// The settings that this prompt was submitted under.
+    pub fn settings_of(&self, prompt: &PromptEntry) -> &Settings {
+        self.submitted_under.get(&prompt.message_id).unwrap_or(&self.settings)
+    }
+
+    /// The guards and client tools that this prompt's agent and call had.
+    pub fn required_by<'a>(&'a self, prompt: &'a PromptEntry) -> impl Iterator<Item = &'a String> {
+        self.settings_of(prompt).requires.iter().chain(&prompt.requires)
+    }
+
     /// Takes in the next entry. Its `seq` and `parent` have been checked.
     pub fn apply(&mut self, Entry { seq, parent, time, body }: Entry) {
         if parent != seq - 1 {
@@ -230,6 +242,7 @@ impl History {
         if self.run.is_none() && self.inbox.is_empty() {
             self.interval_start = seq;
         }
+        self.submitted_under.insert(prompt.message_id.clone(), self.settings.clone());
         // A rollback jumps the queue, but not an earlier rollback, which would then undo it.
         let goes_first = |queued: &&Arc<PromptEntry>| prompt.rewind_to.is_none() || queued.rewind_to.is_some();
         let place = self.inbox.iter().take_while(goes_first).count();
@@ -274,6 +287,9 @@ impl History {
                 take(&mut self.inbox, id);
                 self.run_of.insert(id.to_owned(), id.to_owned());
             }
+        }
+        if reason != StopReason::Parked {
+            self.submitted_under.remove(id);
         }
         self.ended.insert(id.to_owned(), since..=seq);
     }

@@ -49,27 +49,14 @@ impl Session {
     /// Stores a prompt, and returns as soon as it is durable.
     pub async fn submit(self: &Arc<Self>, caller: &Caller, submission: Submission) -> Result<Receipt> {
         let entered = self.enter(caller, submission, None, &CancellationToken::new()).await?;
-        if entered.repeated {
-            entered.session.revive(caller).await?;
+        // A crash is why prompts are repeated, and it may have left this one unanswered.
+        if entered.repeated && entered.session.has_waiting_work() {
+            match entered.session.resume(caller, false).await {
+                Err(error) if error.code != ErrorCode::SessionBusy => return Err(error),
+                _ => {}
+            }
         }
         Ok(entered.receipt)
-    }
-
-    /// Starts what a crash left unfinished, unless some process is working on it. A crash is why prompts are repeated.
-    async fn revive(self: &Arc<Self>, caller: &Caller) -> Result<()> {
-        if self.is_running() || self.state().history.next_run().is_none() {
-            return Ok(());
-        }
-        let writer = match self.write().await {
-            Err(error) if error.code == ErrorCode::SessionBusy => return Ok(()),
-            writer => writer?,
-        };
-        let job = Job::resuming(caller, &self.state());
-        job.assemble(self).await?;
-        self.state().take_over(caller, None)?;
-        writer.kick();
-        writer.release().await;
-        Ok(())
     }
 
     /// Stores a prompt and waits until its run has ended. Its events go to `feed`; `cancel` interrupts it.

@@ -34,7 +34,7 @@ impl Run {
         let call = &open.call;
         if call.raw_input.is_some() {
             return Err(ToolError::tell(
-                "The arguments were cut off or are not a JSON object, so the call was not run.",
+                "The arguments were cut off, are nested too deep or are not a JSON object, so the call was not run.",
             ));
         }
         let input = open.decision.as_ref().map_or(&call.input, |parked| &parked.input);

@@ -1,4 +1,4 @@
-//! Keeps a tool's result to a size that a model can take, with the whole saved in a file.
+//! Keeps what tools and models produce within limits. A result that is too long is cut, with the whole saved in a file.
 
 use std::{
     fs::{DirBuilder, OpenOptions},
@@ -8,14 +8,39 @@ use std::{
     sync::Arc,
 };
 
+use serde_json::Value;
 use snaffle_core::{Block, MAX_TOOL_TEXT, ToolReply, new_id, text_block};
 
 use crate::Session;
 
 /// Room for the line that says what was cut.
 const NOTE_ROOM: usize = 1_000;
+/// The deepest JSON in a call's arguments or value. With what is wrapped around it, it can still be stored and sent.
+const MAX_DEPTH: usize = 100;
+
+/// Makes arguments that are nested too deep count as malformed, so that their reply can be stored.
+pub(crate) fn flatten_deep_calls(content: &mut [Block]) {
+    for block in content {
+        if let Block::ToolCall(call) = block
+            && is_deeper(&call.input, MAX_DEPTH)
+        {
+            call.raw_input = Some(std::mem::replace(&mut call.input, serde_json::json!({})).to_string());
+        }
+    }
+}
+
+fn is_deeper(value: &Value, levels: usize) -> bool {
+    match value {
+        Value::Array(items) => levels == 0 || items.iter().any(|item| is_deeper(item, levels - 1)),
+        Value::Object(fields) => levels == 0 || fields.values().any(|field| is_deeper(field, levels - 1)),
+        _ => false,
+    }
+}
 
 pub(crate) async fn fit(mut reply: ToolReply, session: &Arc<Session>) -> ToolReply {
+    if reply.value.as_ref().is_some_and(|value| is_deeper(value, MAX_DEPTH)) {
+        return ToolReply::error(format!("The tool ran, but its value is nested more than {MAX_DEPTH} levels deep."));
+    }
     let texts = reply.content.iter().filter_map(|block| match block {
         Block::Text(block) => Some(block.text.as_str()),
         _ => None,

@@ -7,7 +7,7 @@ use snaffle_core::{
     ReasoningDelta, Reply, ReplyStarted, Result, Retrying, Role, Tally, TextDelta, ToolInputDelta, new_id, seconds,
 };
 
-use crate::{conversation::message, events::event, run::Run, scope::Scope};
+use crate::{conversation::message, events::event, overflow, run::Run, scope::Scope};
 
 /// A service that asks for a longer wait than this gets no retry: the program decides, from `retry_after`.
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
@@ -73,6 +73,7 @@ impl Run {
         };
         let id = new_id();
         let Reply { mut content, finish, usage } = self.scope.send(model, request, Some(&id), has_fallback).await?;
+        overflow::flatten_deep_calls(&mut content);
         make_ids_unique(&mut content, &session.state().history.call_ids);
         Ok(Message {
             provider: Some(model.info().provider.clone()),

@@ -254,7 +254,10 @@ impl Run {
             return false;
         }
         let history = &self.scope.session.root().state().history;
-        let of_run = history.run.iter().flat_map(|run| &run.prompt.requires);
-        history.settings.requires.iter().chain(of_run).any(|name| name == crate::settings::ON_PERMISSION)
+        history
+            .run
+            .iter()
+            .flat_map(|run| history.required_by(&run.prompt))
+            .any(|name| name == crate::settings::ON_PERMISSION)
     }
 }

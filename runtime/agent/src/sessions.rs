@@ -1,6 +1,12 @@
 //! The sessions of one store that are in memory.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::HashMap,
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
+};
 
 use parking_lot::Mutex;
 use snaffle_core::{
@@ -23,12 +29,13 @@ pub struct Sessions(Arc<Shared>);
 struct Shared {
     catalog: Arc<dyn SessionCatalog>,
     open: Mutex<HashMap<String, Arc<Session>>>,
+    admitted: AtomicUsize,
 }
 
 impl Sessions {
     /// Serves this store. Keep one for each store: two would each see the other as another process.
     pub fn new(catalog: Arc<dyn SessionCatalog>) -> Self {
-        Self(Arc::new(Shared { catalog, open: Mutex::default() }))
+        Self(Arc::new(Shared { catalog, open: Mutex::default(), admitted: AtomicUsize::new(0) }))
     }
 
     /// The store.
@@ -45,7 +52,12 @@ impl Sessions {
     ) -> Result<Option<Arc<Session>>> {
         let info = row(id.unwrap_or_else(new_id), cwd, metadata);
         check_session_id(&info.id)?;
-        self.catalog().create(info).await?.map(|info| self.admit(info)).transpose()
+        let Some(info) = self.catalog().create(info).await? else { return Ok(None) };
+        let (id, admitted) = (info.id.clone(), self.admit(info));
+        if admitted.is_err() {
+            self.catalog().delete(&id).await?;
+        }
+        admitted.map(Some)
     }
 
     /// Opens a stored session. Its entries are read when they are first needed.
@@ -138,7 +150,10 @@ impl Sessions {
                 return Ok(session.clone());
             }
         }
-        evict(&mut open);
+        // A sweep looks at every session, so the more there are, the rarer it is.
+        if self.0.admitted.fetch_add(1, Relaxed).is_multiple_of(1 + open.len() / MAX_IDLE) || open.len() >= MAX_OPEN {
+            evict(&mut open);
+        }
         if open.len() >= MAX_OPEN {
             let message =
                 format!("{MAX_OPEN} sessions are in use in this runtime. Let some finish, or start another agent");

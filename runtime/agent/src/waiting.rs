@@ -1,6 +1,6 @@
 //! Waiting for a run, or for the whole session, and being answered.
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
 use snaffle_core::{CancellationToken, Error, ErrorCode, Result, RunEndedEntry, RunResult, StopReason};
 use tokio::sync::oneshot::{self, Receiver, Sender};
@@ -42,7 +42,7 @@ impl State {
             let history = &self.history;
             let prompts = history.run.iter().map(|run| &run.prompt).chain(&history.inbox);
             let orphans = prompts.filter(|prompt| !self.jobs.contains_key(&prompt.message_id));
-            let had = orphans.flat_map(|prompt| &prompt.requires).chain(&history.settings.requires);
+            let had = orphans.flat_map(|prompt| history.required_by(prompt)).collect::<BTreeSet<_>>().into_iter();
             check_guards(had.filter(|name| Some(name.as_str()) != excused), &[&caller.options])?;
             self.journal.clear();
             self.fallback = Some(Job::resuming(caller, self));
