@@ -11,9 +11,9 @@
     - requests: [{body: {$text: {$not: {$contains: "key is 123"}}}}]
 
 - name: a vetoed prompt reaches no model, and the session goes on
-  each: {answer: [{return: {type: deny, reason: boom}}, {raise: boom}]}
-  options: {hooks: {prompt: [gate]}}
-  callbacks: {gate: ["${answer}", {}]}
+  each: {hook: [objects, raises]}
+  options: {hooks: {prompt: ["${hook}"]}}
+  callbacks: {objects: [{return: {type: deny, reason: boom}}, {}], raises: [{raise: boom}, {}]}
   replies: [Hello.]
   steps:
     - {run: Bad., session: s, error: {code: HookDenied, message: {$contains: boom}}}
@@ -32,9 +32,9 @@
     - see: {callback: {args: {model: anthropic/claude-opus-5, system: Usual., messages: [{role: user}]}}}
 
 - name: a tool_call hook that objects, raises or hangs stops the call
-  each: {answer: [{return: {type: deny, reason: frozen}}, {raise: frozen}, {hold: never}]}
-  options: {permission_mode: yolo, guard_timeout: 1, hooks: {tool_call: [gate]}}
-  callbacks: {gate: "${answer}"}
+  each: {hook: [objects, raises, hangs]}
+  options: {permission_mode: yolo, guard_timeout: 1, hooks: {tool_call: ["${hook}"]}}
+  callbacks: {objects: {return: {type: deny}}, raises: {raise: boom}, hangs: {hold: never}}
   replies: [{calls: [{name: write, input: {file_path: a.txt, content: x}}]}, Sorry.]
   steps:
     - {run: Write., expect: {stop_reason: done, denials: [{tool: write}]}}
@@ -59,9 +59,9 @@
     - {run: {prompt: Write., options: {hooks: {tool_call: [lenient]}}}, expect: {denials: [{tool: write}]}}
 
 - name: what a tool_result hook redacts or withholds is neither sent nor stored
-  each: {answer: ["[redacted]", {return: {type: deny, reason: private}}, {raise: broken}]}
-  options: {hooks: {tool_result: [redact]}}
-  callbacks: {redact: "${answer}"}
+  each: {hook: [redacts, objects, raises]}
+  options: {hooks: {tool_result: ["${hook}"]}}
+  callbacks: {redacts: "[redacted]", objects: {return: {type: deny}}, raises: {raise: boom}}
   files: {a.txt: hunter2}
   replies: [{calls: [{name: read, input: {file_path: a.txt}}]}, Done.]
   steps:

@@ -1,9 +1,10 @@
 # Structured output.
 
 - name: every wire gives checked output without a forced call
-  each: {model: [claude-opus-5, gpt-5.6-terra, gemini-2.5-pro, deepseek-chat, bedrock/us.amazon.nova-micro-v1:0]}
+  each: {model: [claude-opus-5, gpt-5.6-terra, gemini-2.5-pro, openai-compatible/local, bedrock/us.amazon.nova-micro-v1:0]}
   options:
     model: "${model}"
+    base_url: "${mock}"
     output_schema: &count {type: object, properties: {count: {type: integer}}, required: [count]}
   replies: [{calls: [{name: StructuredOutput, input: {count: 3}}]}]
   steps:

@@ -138,7 +138,7 @@
   steps:
     - submit: Go.
     - {see: {request: {}}, count: 3}
-    - kill: driver
+    - kill: runtime
     - replies: [Counted., All done.]
     - {wait: null, expect: {text: All done.}}
     - files: {count: "once\n"}

@@ -11,14 +11,15 @@
         page:
           headers: {x-token: abc}
           body:
-            $text: {$not: {$contains: hunter2}}
-            resourceSpans:
-              - scopeSpans:
-                  - spans:
-                      - {name: chat claude-opus-5, traceId: 0af7651916cd43dd8448eb211c80319c}
-                      - {name: execute_tool read}
-                      - {name: chat claude-opus-5}
-                      - {name: invoke_agent snaffle, parentSpanId: b7ad6b7169203331}
+            $not: {$contains: hunter2}
+            $json:
+              resourceSpans:
+                - scopeSpans:
+                    - spans:
+                        - {name: chat claude-opus-5, traceId: 0af7651916cd43dd8448eb211c80319c}
+                        - {name: execute_tool read}
+                        - {name: chat claude-opus-5}
+                        - {name: invoke_agent snaffle, parentSpanId: b7ad6b7169203331}
 
 - name: a collector that fails costs no run, and an unsampled trace sends nothing
   options: {telemetry: {endpoint: "${mock}"}}
