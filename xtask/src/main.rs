@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 mod catalogue;
+mod cluster;
 mod codegen;
 mod demo;
 mod project;
@@ -25,6 +26,8 @@ enum Task {
         #[arg(long)]
         check: bool,
     },
+    /// Start PostgreSQL, Temporal and two workers on this machine, or measure such a cluster.
+    Cluster(cluster::Arguments),
     /// Refresh the model catalogue.
     Catalogue {
         /// A downloaded copy of LiteLLM's model_prices_and_context_window.json.
@@ -42,6 +45,7 @@ fn run() -> anyhow::Result<()> {
         Task::Demo(arguments) => demo::demo(&project, &arguments),
         Task::Test(arguments) => test::test(&project, &arguments),
         Task::Codegen { check } => codegen::run(&project.root, check),
+        Task::Cluster(arguments) => cluster::start(&project, &arguments),
         Task::Catalogue { table } => catalogue::run(&project.root, &table),
     }
 }

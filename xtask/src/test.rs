@@ -10,7 +10,7 @@ use crate::project::Project;
 use crate::shell::{output, run};
 use crate::{codegen, demo, servers};
 
-const PYTHON_TOOLS: &[&str] =
+pub const PYTHON_TOOLS: &[&str] =
     &["mypy==2.5.0", "pydantic==2.14.4", "pytest==9.2.0", "pytest-timeout==2.4.0", "ruff==0.17.8"];
 
 /// Python outside the SDK. Each is checked alone, as two have one module name.

@@ -25,6 +25,10 @@ pub fn locate(root: &Path, name: &str) -> PathBuf {
     name.strip_prefix("~/").map_or_else(|| root.join("workspace").join(name), |rest| root.join("home").join(rest))
 }
 
+pub fn is_in_workspace(name: &str) -> bool {
+    !["~/", "/", "../"].iter().any(|start| name.starts_with(start))
+}
+
 /// Makes the file, with its folders. Null deletes it.
 pub fn write(path: &Path, content: Value) -> Result<()> {
     let content = match content {

@@ -2,6 +2,7 @@
 
 mod callbacks;
 mod case;
+mod cluster;
 mod driver;
 mod files;
 mod journal;
@@ -39,6 +40,9 @@ pub struct Arguments {
     /// Options for every agent, as a JSON object.
     #[arg(long, value_name = "JSON", default_value = "{}", value_parser = |text: &str| serde_json::from_str::<Map<String, Value>>(text))]
     options: Map<String, Value>,
+    /// Play through a cluster, given as {"temporal": .., "postgres": ..}. The runtime must be `snaffle-cluster`.
+    #[arg(long, value_name = "JSON", requires = "runtime", value_parser = |text: &str| serde_json::from_str::<cluster::Cluster>(text))]
+    cluster: Option<cluster::Cluster>,
     /// The runtime. Default: the `snaffle` that was built beside this program.
     #[arg(long, value_name = "FILE")]
     runtime: Option<PathBuf>,
@@ -74,7 +78,9 @@ pub async fn run(arguments: Arguments) -> Result<bool> {
         runtime.canonicalize().with_context(|| format!("no runtime at {}: run `cargo build`", runtime.display()))?;
 
     let mut cases = case::load(&arguments.cases.clone().unwrap_or(repo.join("conformance/cases")))?;
-    let whole = arguments.filters.is_empty() && arguments.cases.is_none();
+    let whole = arguments.filters.is_empty() && arguments.cases.is_none() && arguments.cluster.is_none();
+    let excluded = arguments.cluster.as_ref().map(|_| cluster::excluded(&repo, cases.iter().map(|case| &**case)));
+    let excluded = excluded.transpose()?.unwrap_or_default();
     cases.retain(|case| arguments.filters.is_empty() || arguments.filters.iter().any(|part| case.name.contains(part)));
     ensure!(!cases.is_empty(), "no case matches {:?}", arguments.filters);
 
@@ -89,8 +95,9 @@ pub async fn run(arguments: Arguments) -> Result<bool> {
     let slots = Arc::new(Semaphore::new(jobs));
     let start = |case: &Arc<case::Case>, launcher: &Arc<launchers::Launcher>| {
         let (suite, slots, case, launcher) = (suite.clone(), slots.clone(), case.clone(), launcher.clone());
+        let applies = case.runs_on(&launcher.name) && !excluded.contains(&case.name);
         tokio::spawn(async move {
-            if !case.runs_on(&launcher.name) {
+            if !applies {
                 return Outcome::Skipped;
             }
             let _slot = slots.acquire().await;

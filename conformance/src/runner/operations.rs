@@ -174,6 +174,7 @@ async fn make_agent(trial: &Trial, driver: &Driver, name: &str, call: Option<u64
             options.insert("model".into(), DEFAULT_MODEL.into());
         }
         options.extend(trial.variables.fill_map(&trial.suite.arguments.options)?);
+        options.extend(trial.suite.arguments.cluster.iter().map(|cluster| ("cluster".into(), cluster.option(trial))));
     }
     options.extend(trial.variables.fill_map(&agent.options)?);
     options.retain(|_, value| !value.is_null());

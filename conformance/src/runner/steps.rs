@@ -4,7 +4,7 @@ use std::process::Stdio;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
-use futures_util::future::BoxFuture;
+use futures_util::future::{BoxFuture, OptionFuture};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use snaffle_conformance::mock::{Request, without_cache_marks};
@@ -13,7 +13,7 @@ use snaffle_conformance::pattern::brief;
 use super::callbacks::Inside;
 use super::tap::Tapped;
 use super::trial::Trial;
-use super::{files, operations, processes};
+use super::{cluster, files, operations, processes};
 
 #[derive(Deserialize)]
 pub struct Step {
@@ -88,8 +88,13 @@ async fn act(trial: &Arc<Trial>, step: &Step, verb: &str, value: &Value) -> Resu
         "replies" => trial.add_replies(value.as_array().context("`replies` takes a list")?)?,
         "write" => trial.write_files(map()?)?,
         "files" => {
+            let stored = OptionFuture::from(trial.suite.arguments.cluster.as_ref().map(|it| it.checkout(trial)));
+            let stored = stored.await.transpose()?.flatten();
             for (name, pattern) in map()? {
-                let found = files::read(&files::locate(&trial.root, &trial.variables.fill_text(name)?), pattern)?;
+                let name = trial.variables.fill_text(name)?;
+                let root =
+                    stored.as_ref().filter(|_| files::is_in_workspace(&name)).map_or(&*trial.root, |it| it.path());
+                let found = files::read(&files::locate(root, &name), pattern)?;
                 trial.variables.expect(pattern, &found).with_context(|| format!("in {name}"))?;
             }
         }
@@ -181,7 +186,9 @@ fn same_prefix(requests: &[Request], indices: Vec<usize>) -> Result<()> {
 
 async fn shell(trial: &Trial, step: &Step, script: &Value) -> Result<()> {
     let script = trial.variables.fill_text(script.as_str().context("`shell` takes a string")?)?;
-    let output = trial.command("sh")?.args(["-c", &script]).stdin(Stdio::null()).output().await?;
+    let workspace = cluster::working_root(trial).join("workspace");
+    let output =
+        trial.command("sh")?.current_dir(workspace).args(["-c", &script]).stdin(Stdio::null()).output().await?;
     let [stdout, stderr] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
     let mut expected = step.expect.clone().unwrap_or(json!({}));
     expected.as_object_mut().context("a shell's `expect` is a map")?.entry("status").or_insert(0.into());

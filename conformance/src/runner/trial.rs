@@ -8,6 +8,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use futures_util::future::OptionFuture;
 use parking_lot::Mutex;
 use serde_json::{Map, Value, json};
 use snaffle_conformance::mock::{Mock, Reply};
@@ -22,7 +23,7 @@ use super::journal::Journal;
 use super::launchers::Launcher;
 use super::operations::Started;
 use super::variables::{SURROGATE, Variables};
-use super::{Suite, files, processes, steps, tap};
+use super::{Suite, cluster, files, processes, steps, tap};
 
 const DEADLINE_SECONDS: u64 = 20;
 
@@ -123,6 +124,8 @@ impl Trial {
     async fn play(self: &Arc<Self>, place: &mut String) -> Result<()> {
         *place = "setting up".into();
         self.set_up()?;
+        let worker = OptionFuture::from(self.suite.arguments.cluster.as_ref().map(|it| it.start_worker(self)));
+        let worker = worker.await.transpose()?;
         for (index, step) in self.case.steps.iter().enumerate() {
             *place = format!("step {}, {}", index + 1, brief(step));
             steps::run(self, step, None).await?;
@@ -134,6 +137,7 @@ impl Trial {
         }
         let drivers: Vec<_> = self.drivers.lock().values().cloned().collect();
         futures_util::future::try_join_all(drivers.iter().map(|driver| driver.finish())).await?;
+        drop(worker);
         *place = "waiting for every process to end".into();
         processes::until(&self.root, <[_]>::is_empty).await?;
 
@@ -179,7 +183,7 @@ impl Trial {
         Ok(())
     }
 
-    fn unique(&self) -> String {
+    pub fn unique(&self) -> String {
         self.root.to_string_lossy().rsplit('-').next().unwrap_or_default().into()
     }
 
@@ -190,7 +194,8 @@ impl Trial {
 
     pub fn write_files(&self, contents: &Map<String, Value>) -> Result<()> {
         for (name, content) in self.variables.fill_map(contents)? {
-            files::write(&files::locate(&self.root, &name), content).with_context(|| format!("cannot write {name}"))?;
+            let root = if files::is_in_workspace(&name) { cluster::working_root(self) } else { self.root.clone() };
+            files::write(&files::locate(&root, &name), content).with_context(|| format!("cannot write {name}"))?;
         }
         Ok(())
     }
@@ -212,6 +217,7 @@ impl Trial {
         for (name, value) in ENVIRONMENT {
             command.env(name, self.variables.fill_text(value)?);
         }
+        command.envs(self.suite.arguments.cluster.as_ref().map(|_| cluster::KEY));
         for (name, value) in self.variables.fill_map(&self.case.env)? {
             match value {
                 Value::Null => command.env_remove(name),

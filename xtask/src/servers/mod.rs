@@ -20,6 +20,8 @@ use crate::test::Part;
 pub const STEPS: &[Part] = &[
     // Extension programs, NATS and OpenTelemetry.
     ("extensions", &extensions::run),
+    // Workers on Temporal and PostgreSQL: conformance, takeovers and faults.
+    ("cluster", &crate::cluster::test),
     // A small real model, over three wires.
     ("llama", &llama::run),
     // Reference MCP servers, and the client scenarios of its conformance suite.
