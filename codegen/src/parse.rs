@@ -41,6 +41,21 @@ pub fn parse(schema: &str) -> Result<Protocol, Error> {
     Ok(protocol)
 }
 
+/// The model of types that someone else named: there are no methods, and a union's members need no `type`.
+pub(crate) fn foreign_types(schema: &Value) -> Result<Protocol, Error> {
+    let mut protocol = Protocol::default();
+    for (name, node) in (Node { value: schema, at: "#".into() }).need("$defs")?.entries()? {
+        let Some(choices) = node.get("oneOf") else {
+            definition(&mut protocol, name, &node)?;
+            continue;
+        };
+        let member = |choice: &Node| Ok(Member { name: choice.reference()?, tag: String::new() });
+        let members = choices.items()?.iter().map(member).collect::<Result<_, Error>>()?;
+        protocol.unions.push(Union { name, doc: node.doc()?, members, common: Vec::new(), unknown: None });
+    }
+    Ok(protocol)
+}
+
 fn definition(protocol: &mut Protocol, name: String, node: &Node) -> Result<(), Error> {
     let doc = node.doc()?;
     if node.flag("x-any")? {

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
+use snaffle_codegen::emit::claude;
 
 const SCHEMA: &str = "protocol/v1.json";
 
@@ -12,6 +13,8 @@ const SCHEMA: &str = "protocol/v1.json";
 pub fn run(root: &Path, check: bool) -> Result<()> {
     let schema = fs::read_to_string(root.join(SCHEMA)).with_context(|| format!("cannot read {SCHEMA}"))?;
     let mut stale = snaffle_codegen::generate(&schema).with_context(|| format!("cannot generate from {SCHEMA}"))?;
+    let claude = fs::read_to_string(root.join(claude::SCHEMA))?;
+    stale.extend(claude::generate(&claude).with_context(|| format!("cannot generate from {}", claude::SCHEMA))?);
     // Fresh files keep their time stamps, so that nothing is rebuilt for them.
     stale.retain(|file| !fs::read_to_string(root.join(&file.path)).is_ok_and(|text| text == file.text));
     if check {

@@ -5,6 +5,7 @@ use askama::Template;
 use crate::model::Protocol;
 use crate::{Error, File};
 
+pub mod claude;
 pub mod docs;
 pub mod go;
 pub mod python;
