@@ -111,7 +111,7 @@ impl<Rest: Iterator<Item = String>> Flag<'_, Rest> {
 }
 
 fn existing(path: &str, flag: &str) -> Result<String> {
-    read_text(Path::new(path))?.ok_or_else(|| Error::config(format!("{flag}: there is no file {path}")))
+    read_text(Path::new(path))?.ok_or_else(|| Error::invalid(format!("Error: {flag}: file not found: {path}")))
 }
 
 impl Launch {
@@ -168,7 +168,10 @@ impl Launch {
 
             "--settings" => self.settings.push(flag.json()?),
             "--setting-sources" => self.setting_sources = Some(flag.list()?),
-            "--mcp-config" => self.mcp_servers.extend(owned(&flag.json()?["mcpServers"])),
+            "--mcp-config" => match &flag.json()?["mcpServers"] {
+                servers if servers.is_object() => self.mcp_servers.extend(owned(servers)),
+                _ => return Err(Error::invalid("Error: Invalid MCP configuration: it has no `mcpServers` object")),
+            },
             "--strict-mcp-config" => self.strict_mcp = true,
             "--agents" => self.agents.extend(owned(&flag.json()?)),
             "--agent" => self.agent = Some(flag.text()?),

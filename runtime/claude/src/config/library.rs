@@ -30,6 +30,8 @@ pub(crate) struct Command {
     /// A skill's folder. A plain command has none.
     pub folder: Option<PathBuf>,
     pub for_model: bool,
+    /// Rules that allow calls for the rest of the turn in which it is used.
+    pub allowed_tools: Vec<String>,
     body: String,
 }
 
@@ -80,12 +82,13 @@ impl Library {
         for path in markdown_files(&commands) {
             let name =
                 path.strip_prefix(&commands).unwrap_or(&path).with_extension("").to_string_lossy().replace('/', ":");
-            self.commands.extend(definition(&path).map(|(front, body)| (name, Command::from(&front, body, None))));
+            self.commands
+                .extend(definition(&path).map(|(front, body)| (name, Command::from(&front, body, None, is_vouched))));
         }
         for skill in entries(&folder.join("skills")) {
             let Some((front, body)) = definition(&skill.join("SKILL.md")) else { continue };
             let name = skill.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            self.commands.insert(name, Command::from(&front, body, Some(skill)));
+            self.commands.insert(name, Command::from(&front, body, Some(skill), is_vouched));
         }
         for path in markdown_files(&folder.join("agents")) {
             let Some((front, body)) = definition(&path) else { continue };
@@ -106,15 +109,21 @@ impl Library {
 }
 
 impl Command {
-    fn from(front: &Value, body: String, folder: Option<PathBuf>) -> Self {
+    fn from(front: &Value, body: String, folder: Option<PathBuf>, is_vouched: &dyn Fn() -> bool) -> Self {
         let first_line = || body.lines().next().unwrap_or_default().trim_start_matches(['#', ' ']).to_owned();
         Self {
             description: front["description"].given().unwrap_or_else(first_line),
             argument_hint: front["argument-hint"].text().to_owned(),
+            allowed_tools: front.get("allowed-tools").filter(|_| is_vouched()).map(list).unwrap_or_default(),
             for_model: front["disable-model-invocation"] != true,
             folder,
             body,
         }
+    }
+
+    /// The commands in its own text that are written as !`command`, and stand for their output.
+    pub fn inline_commands(&self) -> impl Iterator<Item = &str> {
+        self.body.split("!`").skip(1).filter_map(|rest| Some(rest.split_once('`')?.0))
     }
 
     /// The prompt, with `$ARGUMENTS`, `$0`, `$1` and so on filled in.
@@ -142,6 +151,11 @@ impl Command {
     }
 }
 
+/// A list, or one string that holds one.
+fn list(value: &Value) -> Vec<String> {
+    value.as_str().map_or_else(|| value.strings(), split_list)
+}
+
 /// Words, of which one in quotes may hold spaces.
 fn split_words(text: &str) -> Vec<&str> {
     let mut quote = None;
@@ -156,7 +170,6 @@ fn split_words(text: &str) -> Vec<&str> {
 
 impl AgentKind {
     fn from(fields: &Value, prompt: &str) -> Result<Self> {
-        let list = |value: &Value| value.as_str().map_or_else(|| value.strings(), split_list);
         let effort = fields["effort"].as_str().map(str::parse).transpose();
         let has_own_servers = fields["mcpServers"].items().iter().any(Value::is_object);
         let refused = [

@@ -47,6 +47,10 @@ impl Sandbox {
         }
         let found = support(&place.env);
         if found.tier == SandboxTier::None || (found.tier == SandboxTier::Reduced && !closed.is_empty()) {
+            if settings.get("/sandbox/failIfUnavailable") == false {
+                eprintln!("snaffle: commands run without the sandbox, as failIfUnavailable permits: {}", found.reason);
+                return Ok(None);
+            }
             return Err(Error::config(format!("sandbox is enabled, but cannot be enforced here: {}", found.reason)));
         }
         let domains = settings.list("/sandbox/network/allowedDomains");

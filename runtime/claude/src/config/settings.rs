@@ -5,7 +5,7 @@ use std::{cell::LazyCell, path::Path};
 use serde_json::Value;
 use snaffle_core::{Env, Error, Result};
 
-use super::{Place, flags::Launch, read_json};
+use super::{Place, flags::Launch, read_json, unsupported};
 use crate::json::Loose;
 
 const MANAGED: &str = if cfg!(target_os = "macos") {
@@ -42,6 +42,16 @@ const STEERING: &[&str] = &[
     "PYTHON",
     "PERL",
     "RUBY",
+];
+
+/// Settings that restrict the agent in ways that we cannot enforce.
+const UNENFORCED: [&str; 6] = [
+    "availableModels",
+    "allowedMcpServers",
+    "deniedMcpServers",
+    "allowManagedHooksOnly",
+    "allowManagedMcpServersOnly",
+    "allowManagedPermissionRulesOnly",
 ];
 
 /// How the host can vouch for a workspace.
@@ -84,6 +94,15 @@ impl Settings {
         }
         settings.layers.extend(launch.settings.iter().cloned());
         settings.layers.extend(read_json(Path::new(MANAGED))?);
+        if let Some(key) = UNENFORCED.iter().find(|key| settings.all(&format!("/{key}")).any(|value| *value != false)) {
+            return Err(unsupported(
+                &format!("the setting {key}"),
+                "It restricts the agent, so it cannot be ignored. Remove it",
+            ));
+        }
+        if settings.all("/enabledPlugins").flat_map(Loose::fields).any(|(_, enabled)| *enabled != false) {
+            eprintln!("snaffle does not support plugins, so those in the setting enabledPlugins are not loaded.");
+        }
         Ok(settings)
     }
 
@@ -149,6 +168,8 @@ fn distrust(layer: &mut Value, path: &Path) -> Result<()> {
     for (pointer, values) in [
         ("/permissions/defaultMode", &["acceptEdits".into(), "bypassPermissions".into()][..]),
         ("/sandbox/enabled", &[false.into()]),
+        ("/sandbox/failIfUnavailable", &[false.into()]),
+        ("/sandbox/autoAllowBashIfSandboxed", &[true.into()]),
         ("/sandbox/allowUnsandboxedCommands", &[true.into()]),
     ] {
         widening.extend(is(pointer, values).then(|| pointer.to_owned()));

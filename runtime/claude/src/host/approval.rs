@@ -109,12 +109,14 @@ impl Lane {
         let built_in = !tool.starts_with("mcp__");
         let subject = ["description", "command", "url"].iter().find_map(|key| input[key].given());
         let hook_reason = self.with_call(&request.id, |call| call.ask_reason.clone());
+        let absolute = |path| self.door.place.absolute(path).to_string_lossy().into_owned();
         let optional = [
             ("description", short.or(subject).filter(|_| built_in)),
             (
                 "decision_reason",
                 hook_reason.or((built_in && (outside || tool == "Bash")).then(|| request.reason.clone())),
             ),
+            ("blocked_path", written_by(input["command"].text()).filter(|_| tool == "Bash").map(absolute)),
             ("agent_id", self.agent.as_ref().map(|agent| agent.id.clone())),
         ];
         for (key, value) in optional {
@@ -155,6 +157,17 @@ impl Lane {
 
 fn file_of(input: &Value) -> Option<&str> {
     ["file_path", "notebook_path", "path"].iter().find_map(|key| input[key].as_str())
+}
+
+/// The file that a simple command plainly writes. It is only shown: the policy has its own parser.
+fn written_by(command: &str) -> Option<&str> {
+    let (program, rest) =
+        command.split_once(' ').filter(|_| !command.contains([';', '&', '|', '$', '`', '"', '\'', '\n']))?;
+    let operands = rest
+        .rsplit_once('>')
+        .map(|(_, target)| target)
+        .or(["touch", "mkdir", "rm", "rmdir"].contains(&program).then_some(rest))?;
+    operands.split_whitespace().find(|word| !word.starts_with('-'))
 }
 
 /// `mcp__calc__add_up` is `Add Up`.

@@ -9,7 +9,7 @@ use std::{
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 use snaffle_core::{Error, Result, Ruling, Workspace, resolve_path};
-use snaffle_policy::{Preset, Rules};
+use snaffle_policy::{Cell, Preset, Rules};
 use snaffle_tools::Hidden;
 
 use crate::{
@@ -17,6 +17,9 @@ use crate::{
     door::Door,
     json::Loose,
 };
+
+/// The source of the rules that last for one turn.
+const GRANTED: &str = "command";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Mode {
@@ -89,7 +92,14 @@ impl Permissions {
         sandbox: Option<&Sandbox>,
         readable: Vec<PathBuf>,
     ) -> Result<Self> {
-        let by_default = || settings.get("/permissions/defaultMode").as_str().map_or(Ok(Mode::Default), Mode::parse);
+        let by_default = || match settings.get("/permissions/defaultMode").as_str() {
+            // It would approve some calls unasked, so `default` is the stricter.
+            Some("auto") => {
+                eprintln!("snaffle does not support the defaultMode `auto`, and uses `default`.");
+                Ok(Mode::Default)
+            }
+            name => name.map_or(Ok(Mode::Default), Mode::parse),
+        };
         let mode = launch.mode.or(agent.and_then(|agent| agent.mode)).map_or_else(by_default, Ok)?;
         let forbidden = settings.all("/permissions/disableBypassPermissionsMode").any(|value| value == "disable");
         if forbidden && mode == Mode::Bypass {
@@ -158,6 +168,38 @@ impl Permissions {
         rules
     }
 
+    /// Whether an allow rule names this skill.
+    pub fn allows_skill(&self, name: &str) -> bool {
+        let covers = |text: &str| match text.strip_prefix("Skill(").and_then(|rest| rest.strip_suffix(')')) {
+            Some(content) => {
+                content == name
+                    || content
+                        .strip_suffix('*')
+                        .is_some_and(|start| name.starts_with(start.trim_end_matches([':', ' '])))
+            }
+            None => text == "Skill",
+        };
+        self.state.lock().rules.iter().any(|rule| rule.behavior == "allow" && covers(&rule.text))
+    }
+
+    /// Allows what a command or skill lists in `allowed-tools`, until [`Self::end_grants`].
+    pub fn grant(&self, texts: &[String]) {
+        let mut state = self.state.lock();
+        state.rules.extend(texts.iter().map(|text| Rule {
+            behavior: "allow".into(),
+            text: text.clone(),
+            source: GRANTED.into(),
+        }));
+        state.made.retain(|_| texts.is_empty());
+    }
+
+    pub fn end_grants(&self) {
+        let mut state = self.state.lock();
+        if state.rules.extract_if(.., |rule| rule.source == GRANTED).count() > 0 {
+            state.made.clear();
+        }
+    }
+
     /// Says whether the deny rules of the moment keep a file from the model.
     pub fn hidden(&self) -> Hidden {
         let state = self.state.clone();
@@ -174,6 +216,10 @@ impl State {
         let allow = if with_allow { list("allow") } else { Vec::new() };
         let (ask, deny) = (restricting(list("ask")), restricting([&list("deny"), denied].concat()));
         let mut preset = mode.preset();
+        if mode != Mode::Bypass {
+            // A hook's `allow` does not reach these files.
+            preset.protected = Cell { by_default: Ruling::Ask, if_allowed: Ruling::Ask };
+        }
         if self.sandbox_approves && mode != Mode::Plan {
             preset.sandboxed_command.by_default = Ruling::Plain;
         }

@@ -169,7 +169,9 @@ impl Servers {
 
     /// As `mcp_status` gives them.
     pub fn statuses(&self) -> Vec<Value> {
-        self.list.lock().iter().map(|(name, server)| server.status(name)).collect()
+        let mut statuses: Vec<_> = self.list.lock().iter().map(|(name, server)| server.status(name)).collect();
+        statuses.sort_by_key(|status| status["source"] == "sdk");
+        statuses
     }
 }
 

@@ -1,6 +1,6 @@
 //! The models, tools and policy of a conversation's runs.
 
-use std::sync::Arc;
+use std::{path::Path, sync::Arc};
 
 use async_trait::async_trait;
 use snaffle_agent::{Assembler, Blueprint, Config, SystemPrompt};
@@ -96,6 +96,11 @@ impl Lane {
         }
     }
 
+    fn skill_needs_approval(&self, name: &str) -> bool {
+        let grants = self.door.library.commands.get(name).is_some_and(|skill| !skill.allowed_tools.is_empty());
+        grants && !self.door.permissions.allows_skill(name)
+    }
+
     /// The policy of this moment, with the deny rules of every definition down to this conversation's.
     pub fn rules(&self) -> Arc<Rules> {
         let denied: Vec<_> = self.lineage().filter_map(Lane::kind).flat_map(|kind| kind.disallowed.clone()).collect();
@@ -106,13 +111,23 @@ impl Lane {
 impl Policy for Lane {
     fn judge(&self, tool: &str, tier: Tier, access: &Access) -> Verdict {
         let mut verdict = self.rules().judge(tool, tier, access);
-        let is_plan = |path: &std::path::Path| self.mode() == Mode::Plan && self.is_plan_file(path);
+        let is_plan = |path: &Path| self.mode() == Mode::Plan && self.is_plan_file(path);
         match access {
             _ if verdict.ruling == Ruling::Refused => {}
             _ if DIALOGS.contains(&tool) => {
                 (verdict.ruling, verdict.reason) = (Ruling::Ask, "it needs the user's answer".into())
             }
             Access::Write(path) if verdict.ruling == Ruling::Denied && is_plan(path) => verdict.ruling = Ruling::Plain,
+            _ if self.mode() == Mode::Bypass => {}
+            Access::Write(path) if configures_a_tool(path, &self.door.place.cwd) => {
+                (verdict.ruling, verdict.reason) =
+                    (Ruling::Ask, format!("{} configures an agent or an editor", path.display()));
+            }
+            Access::Session(Some(name))
+                if tool == "Skill" && verdict.ruling == Ruling::Plain && self.skill_needs_approval(name) =>
+            {
+                (verdict.ruling, verdict.reason) = (Ruling::Denied, format!("the skill {name} would allow tools"));
+            }
             _ => {}
         }
         verdict
@@ -121,4 +136,10 @@ impl Policy for Lane {
     fn can_ever_run(&self, tool: &str, tier: Tier) -> bool {
         self.rules().can_ever_run(tool, tier)
     }
+}
+
+/// Whether a file is in one of the folders that Claude Code always asks about. The workspace itself may lie in one.
+fn configures_a_tool(path: &Path, cwd: &Path) -> bool {
+    let mut parts = path.strip_prefix(cwd).unwrap_or(path).iter();
+    parts.any(|part| [".claude", ".vscode", ".idea"].iter().any(|name| part.eq_ignore_ascii_case(name)))
 }

@@ -100,6 +100,7 @@ impl Driver {
             lane.catch_up();
         }
         lane.begin_turn();
+        self.door.permissions.end_grants();
         let mut fields = match &prompt {
             Some(prompt) => {
                 lane.tell_fate(prompt, "started");
@@ -129,23 +130,35 @@ impl Driver {
         if let Some(fields) = self.built_in(lane, prompt, cancel).await {
             return fields;
         }
+        // Prompts that piled up behind the last turn share this one.
+        let piled = if prompt.from_task || prompt.command().is_some() { 0 } else { self.door.inbox.plain_prompts() };
         let ready = async {
             self.door.servers.connect().await;
             lane.vet(prompt).await
         };
         let vetted = cancel.run_until_cancelled(ready).await;
         lane.announce();
-        let run = match vetted {
-            None => Err(Error::cancelled()),
-            Some(Err(why)) => {
-                lane.warn_blocked(&why);
-                return local(&why);
+
+        if let Some(Err(why)) = vetted {
+            lane.warn_blocked(&why);
+            return local(&why);
+        }
+        let admitted = async {
+            let mut content = lane.admit(prompt).await?;
+            for other in (0..piled).filter_map(|_| self.door.inbox.pop()) {
+                content.extend(lane.join(other).await);
             }
-            Some(Ok(())) => match lane.admit(prompt).await {
-                Ok(content) => lane.run(Some(content), cancel).await,
-                Err(error) => return failure("error_during_execution", &error.message),
-            },
+            Ok::<_, Error>(content)
         };
+        let run = match cancel.run_until_cancelled(admitted).await {
+            Some(Ok(content)) => lane.run(Some(content), cancel).await,
+            Some(Err(error)) => return failure("error_during_execution", &error.message),
+            None => Err(Error::cancelled()),
+        };
+        if run.is_err() {
+            // The loop took nothing in.
+            lane.forget_surroundings();
+        }
         lane.after_compaction("auto").await;
         lane.ending(run).await
     }

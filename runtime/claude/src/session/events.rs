@@ -57,6 +57,7 @@ impl Lane {
     pub fn show_block(&self, uuid: &str, message: Value) {
         let tool =
             Some(&message["content"][0]).filter(|block| block["type"] == "tool_use").map(|block| block["name"].clone());
+        let input_tokens = message["usage"]["input_tokens"].as_u64();
         if tool.is_some()
             || self.door.launch.subagent_text
             || self.agent.as_ref().is_none_or(|agent| agent.task.in_background)
@@ -64,7 +65,10 @@ impl Lane {
             self.show(json!({"type": "assistant", "uuid": uuid, "message": message, "timestamp": timestamp()}));
         }
         if let (Some(tool), Some(agent)) = (tool, &self.agent) {
-            self.turn.lock().tool_uses += 1;
+            let mut turn = self.turn.lock();
+            turn.tool_uses += 1;
+            turn.last_usage.input_tokens = turn.last_usage.input_tokens.max(input_tokens.unwrap_or_default());
+            drop(turn);
             let progress = json!({
                 "task_id": agent.id,
                 "tool_use_id": agent.task.call_id,
@@ -127,11 +131,7 @@ impl Lane {
         }
         let is_invalid = denial.is_none() && !started && !awaits_approval && result.name != snaffle_agent::OUTPUT_TOOL;
         let text = denial.unwrap_or_else(|| text_of(&result.content));
-        let text = if is_invalid && text.starts_with("There is no tool named") {
-            format!("No such tool available: {}", result.name)
-        } else {
-            text
-        };
+        let text = if is_invalid { as_claude_says(text, &result.name) } else { text };
         let as_blocks = result.name == "Agent"
             || (result.name.starts_with("mcp__") && !result.value.as_ref().is_some_and(Value::is_object));
         let content = match &result.content[..] {
@@ -145,7 +145,7 @@ impl Lane {
             block["is_error"] = result.is_error.into();
         }
         let value = match &result.value {
-            _ if result.is_error => format!("Error: {text}").into(),
+            _ if result.is_error => format!("Error: {}", text.strip_prefix("Error: ").unwrap_or(&text)).into(),
             Some(value) if result.name != snaffle_agent::OUTPUT_TOOL => value.clone(),
             _ => content.clone(),
         };
@@ -219,5 +219,14 @@ impl Lane {
                 json!({"type": "user", "uuid": anchor, "message": message, "isSynthetic": true, "isReplay": false}),
             );
         }
+    }
+}
+
+/// Programs tell the two kinds of invalid call apart by these words.
+fn as_claude_says(text: String, tool: &str) -> String {
+    match text.strip_prefix("Invalid arguments") {
+        Some(rest) => format!("InputValidationError{rest}"),
+        None if text.starts_with("There is no tool named") => format!("Error: No such tool available: {tool}"),
+        None => text,
     }
 }

@@ -64,6 +64,11 @@ impl Inbox {
         self.queue.lock().pop_front_if(|prompt| prompt.command().is_none())
     }
 
+    /// How many of the next prompts are the host's, and no commands.
+    pub fn plain_prompts(&self) -> usize {
+        self.queue.lock().iter().take_while(|prompt| !prompt.from_task && prompt.command().is_none()).count()
+    }
+
     pub fn tracked(&self) -> Vec<String> {
         self.queue.lock().iter().filter(|prompt| prompt.tracked).map(|prompt| prompt.uuid.clone()).collect()
     }

@@ -27,6 +27,8 @@ use crate::{
 const MAX_CONTINUATIONS: usize = 3;
 const GO_ON: &str = "Your reply reached the output limit. Go on from where it stopped, in smaller pieces.";
 
+const SPEAK_UP: &str = "Your reply was empty. Go on, and end with words for the user.";
+
 pub(crate) struct Lane {
     pub door: &'static Door,
     pub session: Arc<Session>,
@@ -255,6 +257,13 @@ impl Lane {
             }
             let more = vec![self.add_note(GO_ON, true)];
             result = self.run_once(&caller, Some(more), cancel).await?;
+        }
+        let was_silent = {
+            let turn = self.turn.lock();
+            turn.text.trim().is_empty() && turn.stop_reason == Some("end_turn") && turn.halt.is_none()
+        };
+        if was_silent && result.stop_reason == StopReason::Done && result.output.is_none() && self.agent.is_none() {
+            result = self.run_once(&caller, Some(vec![self.add_note(SPEAK_UP, true)]), cancel).await?;
         }
         Ok(result)
     }

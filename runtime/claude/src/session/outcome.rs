@@ -44,7 +44,7 @@ pub(super) fn error_name(error: &ErrorInfo) -> &'static str {
     use ProviderErrorKind::*;
     match error.kind {
         Some(Auth) => "authentication_failed",
-        None if error.code == ErrorCode::ConfigError && error.message.contains("key") => "authentication_failed",
+        None if error.code == ErrorCode::ConfigError && error.message.contains("credential") => "authentication_failed",
         Some(Quota) => "billing_error",
         Some(RateLimit) => "rate_limit",
         Some(Overloaded) => "overloaded",
@@ -118,6 +118,8 @@ impl Lane {
     }
 
     async fn api_failure(&self, name: &str, status: Option<u64>, why: &str) -> Value {
+        // The runtime's message names the model and the status first.
+        let why = why.split_once(&format!("(HTTP {}): ", status.unwrap_or_default())).map_or(why, |(_, rest)| rest);
         let text = format!("API Error: {}{why}", status.map(|status| format!("{status} ")).unwrap_or_default());
         let message = synthetic_reply(&text);
         let uuid = self

@@ -1,13 +1,15 @@
 //! From a prompt to what the model is sent: hooks, commands, mentioned files, and news of its surroundings.
 
 use serde_json::{Value, json};
-use snaffle_core::{Access, Block, Policy, Result, Ruling, Tier, ToolContext, text_block, text_of};
+use snaffle_core::{Access, Block, Error, Policy, Result, Ruling, Tier, Tool, ToolContext, text_block, text_of};
 
 use super::{inbox::Prompt, lane::Lane};
 use crate::{
+    config::library::Command,
     host::permissions::Mode,
     json::{Loose, reminder, timestamp},
     model::blocks::said,
+    tools::bash::Bash,
 };
 
 /// The most `@file` mentions that one prompt pulls in.
@@ -149,13 +151,38 @@ impl Lane {
             return Ok(None);
         };
         if let Some(command) = self.door.library.commands.get(&name) {
-            return Ok(Some(vec![text_block(command.expand(&arguments))]));
+            return Ok(Some(vec![text_block(self.invoke(command, &arguments).await?)]));
         }
         let handles = self.door.servers.handles();
         match handles.iter().find(|server| server.prompts().iter().any(|prompt| prompt.command == name)) {
             Some(server) => server.expand_prompt(&name, &arguments).await.map(Some),
             None => Ok(None),
         }
+    }
+
+    /// Uses a command or skill: grants its tools, and gives its text with the output of its inline commands.
+    pub async fn invoke(&self, command: &Command, arguments: &str) -> Result<String> {
+        self.door.permissions.grant(&command.allowed_tools);
+        let mut text = command.expand(arguments);
+        for line in command.inline_commands() {
+            let failed = |why: String| Error::config(format!("The inline command `{line}` did not run: {why}"));
+            if !self.tool_names().iter().any(|name| name == "Bash") {
+                return Err(failed("this agent has no Bash tool".into()));
+            }
+            let (bash, input) = (Bash::new(self)?, json!({"command": line}));
+            let context = ToolContext::detached(self.door.temporary.clone());
+            let verdict = self.judge(
+                "Bash",
+                Tier::Exec,
+                &bash.access(&input, &context).map_err(|error| failed(error.to_string()))?,
+            );
+            if verdict.ruling != Ruling::Plain {
+                return Err(failed(format!("{}. List it in `allowed-tools`", verdict.reason)));
+            }
+            let reply = bash.call(&input, &context).await.map_err(|error| failed(error.to_string()))?;
+            text = text.replacen(&format!("!`{line}`"), &text_of(&reply.content), 1);
+        }
+        Ok(text)
     }
 
     /// The files that the text names with `@`, as far as the model could read them unasked.

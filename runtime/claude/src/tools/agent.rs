@@ -8,7 +8,7 @@ use snaffle_core::{Access, Result, StopReason, Tier, Tool, ToolContext, ToolErro
 
 use super::{bash::save, check, spec};
 use crate::{
-    config::library::GENERAL_AGENT,
+    config::{flags::split_list, library::GENERAL_AGENT},
     json::{Loose, uuid},
     model::ledger::usage_json,
     session::{
@@ -57,6 +57,14 @@ impl Agent {
             return Err(ToolError::tell(format!(
                 "The subagent was not started, because snaffle does not support `{field}` for one."
             )));
+        }
+        // `Agent(a, b)` among an agent's tools limits whom it can start.
+        let entries = parent.lineage().filter_map(|lane| lane.kind()?.tools.as_ref()).flatten();
+        let mut limits = entries
+            .filter_map(|entry| entry.strip_prefix("Agent(").or(entry.strip_prefix("Task("))?.strip_suffix(')'))
+            .peekable();
+        if limits.peek().is_some() && !limits.flat_map(split_list).any(|allowed| allowed == name) {
+            return Err(ToolError::tell(format!("This agent may not start one of the type '{name}'.")));
         }
         if door.tasks.count(AGENT) >= MAX_RUNNING {
             return Err(ToolError::tell(format!("{MAX_RUNNING} subagents are running already. Wait for a report.")));

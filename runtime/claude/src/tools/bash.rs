@@ -27,7 +27,7 @@ const ANSWERS_WITH_1: [&str; 6] = ["grep", "rg", "diff", "find", "test", "["];
 
 type Running = BoxFuture<'static, Result<ToolReply, ToolError>>;
 
-pub(super) struct Bash {
+pub(crate) struct Bash {
     door: &'static Door,
     spec: ToolSpec,
     plain: Arc<dyn Tool>,

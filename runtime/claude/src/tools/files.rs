@@ -94,12 +94,16 @@ impl Tool for Renamed {
             });
             return Ok(write.call(&as_write, context).await?.with_value(value));
         }
-        let mut reply = self.tool.call(input, context).await?;
+        let mut reply = match self.tool.call(input, context).await {
+            Err(ToolError::Tell(why)) if self.spec.name == "Read" => return unread(input, why),
+            reply => reply?,
+        };
         let mut value = reply.value.take().unwrap_or_default();
         let text = match self.spec.name.as_str() {
             "Read" => read(input, &mut value, &reply.content),
             "Write" | "Edit" => {
                 value = value.with(json!({"filePath": path, "userModified": false}));
+                mark_open_ends(&mut value);
                 Some(match value["type"].text() {
                     "create" => format!("File created successfully at: {}", path.text()),
                     _ => format!("The file {} has been updated successfully.", path.text()),
@@ -114,6 +118,37 @@ impl Tool for Renamed {
             ..reply
         })
     }
+}
+
+/// A Read that gave no lines. One that starts past the end is no failure to Claude Code.
+fn unread(input: &Value, why: String) -> Result<ToolReply, ToolError> {
+    let total = why
+        .strip_prefix("There is no line ")
+        .and_then(|rest| rest.trim_end_matches('.').rsplit(' ').next()?.parse::<u64>().ok());
+    let Some(total) = total else {
+        let missing =
+            why.split_once(" does not exist.").map(|(name, hint)| format!("File does not exist: {name}.{hint}"));
+        return Err(ToolError::Tell(missing.unwrap_or(why)));
+    };
+    let file = json!({"filePath": input["file_path"], "content": "", "numLines": 0, "startLine": input["offset"], "totalLines": total});
+    Ok(ToolReply::text(why).with_value(json!({"type": "text", "file": file})))
+}
+
+/// Adds the lines with which a unified diff says that a file does not end in a line end.
+fn mark_open_ends(value: &mut Value) {
+    let old = value["originalFile"].text().to_owned();
+    let new = value["content"]
+        .as_str()
+        .map_or_else(|| old.replace(value["oldString"].text(), value["newString"].text()), str::to_owned);
+    let Some(hunk) = value["structuredPatch"].as_array_mut().and_then(|hunks| hunks.last_mut()) else { return };
+    let end = hunk["oldStart"].as_u64().unwrap_or_default() + hunk["oldLines"].as_u64().unwrap_or_default();
+    let Some(lines) = hunk["lines"].as_array_mut().filter(|_| end > old.lines().count() as u64) else { return };
+    let last_of = |text: &str, other_side: char| {
+        let is_open = !text.is_empty() && !text.ends_with('\n');
+        lines.iter().rposition(|line| !line.text().starts_with(other_side)).filter(|_| is_open)
+    };
+    let places: std::collections::BTreeSet<_> = last_of(&old, '+').into_iter().chain(last_of(&new, '-')).collect();
+    places.iter().rev().for_each(|at| lines.insert(at + 1, "\\ No newline at end of file".into()));
 }
 
 /// Reshapes a Read's value. Gives its text, if that changes too.
@@ -135,6 +170,8 @@ fn read(input: &Value, value: &mut Value, content: &[Block]) -> Option<String> {
                 *value = json!({"type": "notebook", "file": {"filePath": input["file_path"], "cells": cells}});
                 return Some(shown);
             }
+            let asked_for = input["limit"].as_u64().filter(|limit| file["numLines"] == *limit);
+            let page = asked_for.and_then(|_| Some(text_of(content).rsplit_once("\n[Lines ")?.0.to_owned()));
             // Claude Code counts the nothing after a last line end as a line.
             if text.is_empty() || text.ends_with('\n') {
                 let [start, shown, total] =
@@ -148,6 +185,7 @@ fn read(input: &Value, value: &mut Value, content: &[Block]) -> Option<String> {
                     }
                 }
             }
+            return page;
         }
     }
     None

@@ -44,6 +44,9 @@ impl Tool for Hooked {
         {
             *modified = lane.with_call(&context.call_id, |call| call.modified).into();
         }
+        if name == snaffle_agent::OUTPUT_TOOL {
+            reply.content = vec![text_block("Structured output provided successfully")];
+        }
         let event = if reply.is_error { "PostToolUseFailure" } else { "PostToolUse" };
         if !lane.door.hooks.has(event) {
             return Ok(reply);

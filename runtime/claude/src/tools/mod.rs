@@ -1,13 +1,14 @@
 //! The tools that a conversation has, under Claude's names.
 
 mod agent;
-mod bash;
+pub(crate) mod bash;
 pub(crate) mod checklist;
 mod dialog;
 mod files;
 mod hooked;
 mod notebook;
 mod simple;
+mod skill;
 
 use std::sync::Arc;
 
@@ -67,7 +68,7 @@ impl Lane {
 
     fn has_built_in(&self, name: &str) -> bool {
         let launch = &self.door.launch;
-        let is_named = || {
+        let is_named = |name| {
             let of_agent = self.kind().and_then(|kind| kind.tools.as_ref());
             [launch.tools.as_ref(), Some(&launch.allowed), of_agent].into_iter().flatten().any(|list| names(list, name))
         };
@@ -79,7 +80,9 @@ impl Lane {
                 "AskUserQuestion" | "EnterPlanMode" | "ExitPlanMode" => {
                     launch.approver.is_some() && self.agent.is_none()
                 }
-                "Glob" | "Grep" => is_named() || !self.has_built_in("Bash") || self.rules().removes("Bash"),
+                "Glob" | "Grep" => {
+                    is_named("Glob") || is_named("Grep") || !self.has_built_in("Bash") || self.rules().removes("Bash")
+                }
                 "TodoWrite" => old_checklist,
                 "TaskCreate" | "TaskGet" | "TaskList" | "TaskUpdate" => !old_checklist,
                 _ => true,
@@ -92,6 +95,7 @@ impl Lane {
             let tool: Arc<dyn Tool> = match (name.as_str(), &self.door.launch.output_schema) {
                 (OUTPUT_TOOL, Some(schema)) => Arc::new(OutputTool::new(schema)?),
                 ("Agent", _) => Arc::new(agent::Agent::new(self)),
+                ("Skill", _) => Arc::new(skill::Skill::new(self)),
                 ("Bash", _) => Arc::new(bash::Bash::new(self)?),
                 ("NotebookEdit", _) => Arc::new(notebook::NotebookEdit::new(&settings)?),
                 ("Read" | "Write" | "Edit" | "Glob" | "Grep" | "WebFetch" | "TodoWrite", _) => {

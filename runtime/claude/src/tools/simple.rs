@@ -21,10 +21,6 @@ impl Simple {
     pub fn new(lane: &Arc<Lane>, name: &str) -> Result<Self> {
         let text = json!({"type": "string"});
         let (spec, action): (_, Action) = match name {
-            "Skill" => (
-                spec(name, "Load a listed skill, by its name.", json!({"skill": text, "args": text}), &["skill"]),
-                skill,
-            ),
             "TaskStop" => {
                 (spec(name, "Stop a background command or subagent.", json!({"task_id": text}), &[]), stop_task)
             }
@@ -48,7 +44,6 @@ impl Tool for Simple {
     fn access(&self, input: &Value, _: &ToolContext) -> Result<Access, ToolError> {
         check(&self.spec, input)?;
         match self.spec.name.as_str() {
-            "Skill" => skill_name(&self.lane, input).map(|name| Access::Session(Some(name.to_owned()))),
             "ExitPlanMode" if self.lane.mode() != Mode::Plan => Err(ToolError::tell("You are not in plan mode.")),
             _ => Ok(Access::Session(None)),
         }
@@ -57,19 +52,6 @@ impl Tool for Simple {
     async fn call(&self, input: &Value, _: &ToolContext) -> Result<ToolReply, ToolError> {
         (self.action)(&self.lane, input)
     }
-}
-
-fn skill_name<'a>(lane: &Lane, input: &'a Value) -> Result<&'a str, ToolError> {
-    let name = input["skill"].text().trim().trim_start_matches('/');
-    let usable = lane.door.library.commands.get(name).is_some_and(|skill| skill.for_model);
-    usable.then_some(name).ok_or_else(|| ToolError::tell(format!("Unknown skill: {name}")))
-}
-
-fn skill(lane: &Lane, input: &Value) -> Result<ToolReply, ToolError> {
-    let name = skill_name(lane, input)?;
-    let body = lane.door.library.commands.get(name).map(|skill| skill.expand(input["args"].text()));
-    lane.turn.lock().notes.extend(body.map(|body| (body, true)));
-    Ok(ToolReply::text(format!("Launching skill: {name}")).with_value(json!({"success": true, "commandName": name})))
 }
 
 fn stop_task(lane: &Lane, input: &Value) -> Result<ToolReply, ToolError> {

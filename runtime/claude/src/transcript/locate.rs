@@ -45,6 +45,7 @@ fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 }
 
 fn project_key(path: &str) -> String {
+    let path = icu_normalizer::ComposingNormalizerBorrowed::new_nfc().normalize(path);
     let key: String = path.chars().map(|letter| if letter.is_ascii_alphanumeric() { letter } else { '-' }).collect();
     if key.len() <= MAX_KEY {
         return key;

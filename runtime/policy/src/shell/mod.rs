@@ -83,7 +83,9 @@ impl Part {
 
     /// Whether `paths` is meant to be all that it uses.
     pub fn names_its_files(&self) -> bool {
-        self.is_file_command || self.effect == Effect::ReadOnly
+        // Whatever the variables in `echo $X` hold, it opens no file.
+        let prints = self.command.as_ref().is_some_and(|text| text.starts_with("echo ") || text.starts_with("printf "));
+        self.is_file_command || (self.effect == Effect::ReadOnly && !prints)
     }
 
     /// Its start, quoted, on one line.

@@ -80,6 +80,8 @@ impl Shell<'_> {
                 part.may_stray = !all_known;
             }
             "date" if args.iter().all(|arg| arg.known && (arg.text.starts_with('+') || arg.text == "-u")) => {}
+            "hostname" if args.is_empty() => {}
+            "node" | "python" | "python3" if all_known && args.len() == 1 && is_version_flag(name, first) => {}
             "set" if args.iter().all(|arg| arg.text == "pipefail" || arg.text.chars().all(|c| "-euxo".contains(c))) => {
                 part.may_stray = args.is_empty();
             }
@@ -255,4 +257,9 @@ fn is_plain_sed(script: &str) -> bool {
         ["s", from, to, flags] => clear(from) && clear(to) && only(flags, "gipI"),
         _ => false,
     }
+}
+
+/// `python -v` is not one: it starts the interpreter.
+fn is_version_flag(program: &str, flag: &str) -> bool {
+    flag == "--version" || flag == if program == "node" { "-v" } else { "-V" }
 }
