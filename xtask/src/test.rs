@@ -23,7 +23,7 @@ const TYPED_SCRIPTS: &[&str] = &[
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The parts to run: lint, codegen, rust, shared, python, typescript, go, conformance, demo. Default: all of those.
+    /// The parts to run: lint, codegen, rust, shared, python, typescript, go, conformance, stress, demo. Default: all of those.
     /// Or `servers`, for the tests against real servers, optionally followed by their names.
     parts: Vec<String>,
     /// Leave out the cluster crate, which takes minutes to build.
@@ -52,6 +52,7 @@ pub fn test(project: &Project, arguments: &Arguments) -> Result<()> {
         ("typescript", &typescript),
         ("go", &go),
         ("conformance", &|project| conformance(project, &arguments.runner)),
+        ("stress", &stress),
         ("demo", &demo::check),
     ];
     run_parts(project, parts, &arguments.parts)
@@ -162,4 +163,10 @@ fn conformance(project: &Project, arguments: &[String]) -> Result<()> {
     }
     project.runtime()?;
     run(project.command(project.binary("snaffle-conformance")?).args(arguments))
+}
+
+/// A short turn of the fuzzer and the soak test.
+fn stress(project: &Project) -> Result<()> {
+    run(project.python()?.args(["conformance/stress/fuzz.py", "150"]))?;
+    run(project.python()?.args(["conformance/stress/soak.py", "1000"]))
 }
