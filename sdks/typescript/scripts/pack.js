@@ -1,4 +1,4 @@
-// Makes the npm tarballs: the SDK, and the package that holds the binary for one platform.
+// Makes the npm tarballs: the SDK, its stand-in for claude-agent-sdk, and the package that holds the binary for one platform.
 // Usage: node scripts/pack.js BINARY OUT_DIR [PLATFORM-ARCH]
 
 import { execFileSync } from "node:child_process";
@@ -36,6 +36,9 @@ mkdirSync(out, { recursive: true });
 // They are added here, so that working on the SDK never fetches a released binary.
 const optionalDependencies = Object.fromEntries(PLATFORMS.map((each) => [`snaffle-${each}`, version]));
 pack({ ...manifest, optionalDependencies }, { dist: join(sdk, "dist") });
+// An npm alias names a whole package, never a subpath, so this one has `snaffle/claude` as its root.
+const standIn = { name: "snaffle-claude", exports: { ...manifest.exports, ".": manifest.exports["./claude"] } };
+pack({ ...manifest, ...standIn, optionalDependencies }, { dist: join(sdk, "dist") });
 const [os, cpu] = platform.split("-");
 const description = `The snaffle binary for ${platform}.`;
 pack({ name: `snaffle-${platform}`, version, description, license, os: [os], cpu: [cpu] }, { "bin/snaffle": binary });

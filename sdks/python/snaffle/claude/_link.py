@@ -110,13 +110,14 @@ class Link:
                 self._mirror.clean_up()
 
     def _notify(self) -> None:
-        if changed := self._changed:
+        if self._changed is not None:
+            self._changed.set()
             self._changed = None
-            changed.set()
 
     async def _until(self, condition: Callable[[], object]) -> None:
         while not condition():
-            self._changed = self._changed or _loop.event()
+            if self._changed is None:
+                self._changed = _loop.event()
             await self._changed.wait()
 
     async def _write(self, message: Wire) -> None:

@@ -22,7 +22,7 @@ export type PermissionUpdate = { destination: PermissionUpdateDestination | "cli
   | { type: `${"add" | "remove"}Directories`; directories: string[] }
   | { type: "setMode"; mode: PermissionMode }
 );
-export type PermissionDecisionClassification = "user_temporary" | "user_permanent" | "user_reject";
+export type PermissionDecisionClassification = "config" | "user_temporary" | "user_permanent" | "user_reject";
 export type PermissionResult = { toolUseID?: string; decisionClassification?: PermissionDecisionClassification } & (
   | { behavior: "allow"; updatedInput?: Json; updatedPermissions?: PermissionUpdate[] }
   | { behavior: "deny"; message: string; interrupt?: boolean }

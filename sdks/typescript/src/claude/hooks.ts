@@ -49,6 +49,28 @@ export type SessionStartHookInput = On<"SessionStart", { source: "startup" | "re
 export type SessionEndHookInput = On<"SessionEnd", { reason: ExitReason }>;
 export type NotificationHookInput = On<"Notification", { notification_type: string; message: string; title?: string }>;
 
+// snaffle never fires these. They are here so that programs which register them compile.
+type Unfired<Event extends HookEvent> = On<Event, Record<string, unknown>>;
+export type ConfigChangeHookInput = Unfired<"ConfigChange">;
+export type CwdChangedHookInput = Unfired<"CwdChanged">;
+export type DirectoryAddedHookInput = Unfired<"DirectoryAdded">;
+export type ElicitationHookInput = Unfired<"Elicitation">;
+export type ElicitationResultHookInput = Unfired<"ElicitationResult">;
+export type FileChangedHookInput = Unfired<"FileChanged">;
+export type InstructionsLoadedHookInput = Unfired<"InstructionsLoaded">;
+export type InterruptHookInput = Unfired<"Interrupt">;
+export type MessageDisplayHookInput = Unfired<"MessageDisplay">;
+export type PostModelSwitchHookInput = Unfired<"PostModelSwitch">;
+export type PreModelSwitchHookInput = Unfired<"PreModelSwitch">;
+export type PreSkillShellCommandHookInput = Unfired<"PreSkillShellCommand">;
+export type SetupHookInput = Unfired<"Setup">;
+export type TaskCompletedHookInput = Unfired<"TaskCompleted">;
+export type TaskCreatedHookInput = Unfired<"TaskCreated">;
+export type TeammateIdleHookInput = Unfired<"TeammateIdle">;
+export type UserPromptExpansionHookInput = Unfired<"UserPromptExpansion">;
+export type WorktreeCreateHookInput = Unfired<"WorktreeCreate">;
+export type WorktreeRemoveHookInput = Unfired<"WorktreeRemove">;
+
 type Described =
   | NotificationHookInput
   | PermissionDeniedHookInput
@@ -66,7 +88,7 @@ type Described =
   | SubagentStartHookInput
   | SubagentStopHookInput
   | UserPromptSubmitHookInput;
-export type HookInput = Described | On<Exclude<HookEvent, Described["hook_event_name"]>, Record<string, unknown>>;
+export type HookInput = Described | Unfired<Exclude<HookEvent, Described["hook_event_name"]>>;
 
 export type AsyncHookJSONOutput = { async: true; asyncTimeout?: number };
 export type SyncHookJSONOutput = {
