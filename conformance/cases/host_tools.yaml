@@ -1,7 +1,7 @@
 # Tools that run in the program.
 
 - name: a tool gets its input and context, and the model its result
-  options: {tools: [add], metadata: {user: ada}}
+  options: {tools: [add], metadata: {tenant: t1}}
   tools:
     add: &add
       description: Adds two numbers.
@@ -10,7 +10,7 @@
   replies: [{calls: [{name: add, id: c1, input: {a: 17, b: 25}}]}, It is 42.]
   steps:
     - {run: Add them., session: s, expect: {text: It is 42.}}
-    - all: {callback: [{args: {input: {$exact: {a: 17, b: 25}}, session_id: "${s}", call_id: c1, metadata: {user: ada}}}]}
+    - all: {callback: [{args: {input: {$exact: {a: 17, b: 25}}, session_id: "${s}", call_id: c1, metadata: {tenant: t1}}}]}
     - requests:
         - {tools: [add], body: {tools: [{description: Adds two numbers., input_schema: {required: [a, b]}}]}}
         - last: {role: tool, call_id: c1, text: "42", is_error: false}
@@ -34,7 +34,7 @@
 - name: a value is JSON text to the model and typed to the program, with its keys untouched
   options: {tools: [find_user]}
   tools: {find_user: read}
-  callbacks: {find_user: {return: {value: &value {user_name: ada, lastSeen: [1, 2.5], note: null}}}}
+  callbacks: {find_user: {return: {value: &value {user_name: u1, lastSeen: [1, 2.5], note: null}}}}
   replies: [{calls: [{name: find_user, input: &input {user_id: 1, inTeam: {max_turns: 2}}}]}, Found.]
   steps:
     - {run: Find., expect: {messages: [{}, {content: [{input: *input}]}, {content: [{value: {$exact: *value}}]}, {}]}}

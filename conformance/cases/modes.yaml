@@ -25,7 +25,7 @@
     - {run: Hi., expect: {events: {$has: [{type: notice, message: {$contains: [save, allow]}}]}}}
 
 - name: on_permission is asked about all but plain reads, and no answer keeps the default
-  options: {tools: [read, write, save], on_permission: gate, metadata: {user: ada}}
+  options: {tools: [read, write, save], on_permission: gate, metadata: {tenant: t1}}
   tools: {save: write}
   files: {old.txt: x}
   replies: [{calls: [{name: read, input: {file_path: old.txt}}, *write, {name: save}]}, Done.]
@@ -34,7 +34,7 @@
     - all:
         callback:
           - args: {tool: write, input: {file_path: new.txt}, tier: write, default: allow, destructive: false}
-          - args: {tool: save, default: deny, reason: {$len: {$gt: 0}}, session_id: "${s}", metadata: {user: ada}}
+          - args: {tool: save, default: deny, reason: {$len: {$gt: 0}}, session_id: "${s}", metadata: {tenant: t1}}
     - files: {new.txt: x}
 
 - name: a denial reaches the model with its reason

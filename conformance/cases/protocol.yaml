@@ -120,5 +120,5 @@
           print(json.dumps({"jsonrpc": "2.0", "id": request["id"], "result": result}), flush=True)
   replies: [Hi.]
   steps:
-    - run: /greet Ada
-    - requests: [{last: {text: "Hello, Ada."}}]
+    - run: /greet world
+    - requests: [{last: {text: "Hello, world."}}]

@@ -50,7 +50,7 @@ async fn use_and_kill(server: &McpHandle) {
     let (sum, progress) = watch(server, "add", json!({"a": 17, "b": 25})).await;
     assert_eq!((sum.unwrap().value, progress.as_str()), (Some(json!({"result": 42})), "halfway\n"));
     assert_eq!(text(server, "read_resource", json!({"uri": "note://bits"})).await, "Note on bits");
-    assert_eq!(text_of(&server.expand_prompt("mcp__s__greet", "Ada L").await.unwrap()), "Greet Ada L.");
+    assert_eq!(text_of(&server.expand_prompt("mcp__s__greet", "whole world").await.unwrap()), "Greet whole world.");
     assert_eq!(server.instructions().as_deref(), Some("Add with care."));
     assert_says(call(server, "die", json!({})).await.unwrap_err(), &["may or may not"]);
     assert_eq!(server.status().state, McpState::Failed);
