@@ -97,6 +97,8 @@ pub struct Field {
     pub internal: bool,
     /// `x-native`: users pass a value of their language, which the SDK turns into this form.
     pub native: bool,
+    /// `x-id-of`: the structs that a shortcut accepts in place of this id.
+    pub id_of: Vec<String>,
 }
 
 /// The narrowest place where an option can be set.
@@ -173,6 +175,21 @@ pub struct Method {
     pub result: Option<String>,
     /// The names of the errors it can give.
     pub errors: Vec<String>,
+    /// The members that it gives the SDKs' `Session` if it needs a `session_id`, and else their `Agent`.
+    pub shortcuts: Vec<Shortcut>,
+}
+
+/// A member of `Agent` or `Session` that calls one method.
+#[derive(Debug)]
+pub struct Shortcut {
+    /// Its name, in snake case.
+    pub name: String,
+    /// Its description. Default: the method's.
+    pub doc: String,
+    /// The optional parameters that it takes by position, after the required ones.
+    pub positional: Vec<String>,
+    /// The parameters that it takes by name. Default: all the rest.
+    pub named: Option<Vec<String>>,
 }
 
 /// Who calls a method.

@@ -2,14 +2,25 @@
 
 use serde_json::Value;
 
-use crate::model::{Alias, Direction, Enum, ErrorClass, Field, Member, Method, Protocol, Scope, Struct, Type, Union};
+use crate::model::{
+    Alias, Direction, Enum, ErrorClass, Field, Member, Method, Protocol, Scope, Shortcut, Struct, Type, Union,
+};
 use crate::{Error, validate};
 
 /// Keywords that narrow the values of a type without changing it. Validators enforce them; the generator does not.
 const CONSTRAINTS: &[&str] =
     &["minimum", "exclusiveMinimum", "maximum", "minLength", "maxLength", "pattern", "minItems", "contentEncoding"];
-const ANNOTATIONS: &[&str] =
-    &["description", "x-duration", "x-secret", "x-scope", "x-stored", "x-harmless", "x-internal", "x-native"];
+const ANNOTATIONS: &[&str] = &[
+    "description",
+    "x-duration",
+    "x-secret",
+    "x-scope",
+    "x-stored",
+    "x-harmless",
+    "x-internal",
+    "x-native",
+    "x-id-of",
+];
 
 /// The model of a schema's text.
 pub fn parse(schema: &str) -> Result<Protocol, Error> {
@@ -79,7 +90,7 @@ fn definition(protocol: &mut Protocol, name: String, node: &Node) -> Result<(), 
 
 fn structure(name: String, doc: String, node: &Node) -> Result<Struct, Error> {
     node.only(&[&["description", "type", "properties", "required", "additionalProperties"]])?;
-    let required = node.get("required").map(|n| n.strings()).transpose()?.unwrap_or_default();
+    let required = node.list("required")?.unwrap_or_default();
     let properties = node.get("properties").map(|n| n.entries()).transpose()?.unwrap_or_default();
     if let Some(missing) = required.iter().find(|name| properties.iter().all(|(key, _)| key != *name)) {
         return Err(node.refuse(format!("`{missing}` is required but is not a property; add it")));
@@ -114,6 +125,7 @@ fn field(name: String, required: bool, node: &Node) -> Result<Field, Error> {
         harmless: node.flag("x-harmless")?,
         internal: node.flag("x-internal")?,
         native: node.flag("x-native")?,
+        id_of: node.list("x-id-of")?.unwrap_or_default(),
     };
     if field.duration && field.ty != Type::Number {
         return Err(node.refuse("a duration is a `number` of seconds"));
@@ -186,19 +198,32 @@ fn error_class(name: String, node: &Node) -> Result<ErrorClass, Error> {
 }
 
 fn method(name: String, node: &Node) -> Result<Method, Error> {
-    node.only(&[&["description", "direction", "notification", "params", "result", "errors"]])?;
+    node.only(&[&["description", "direction", "notification", "params", "result", "errors", "shortcuts"]])?;
     let directions = [("client", Direction::Client), ("runtime", Direction::Runtime), ("both", Direction::Both)];
     let result = node.get("result").map(|n| n.reference()).transpose()?;
     if node.flag("notification")? == result.is_some() {
         return Err(node.refuse("write either a `result` or `\"notification\": true`"));
     }
+    let doc = node.doc()?;
+    let shortcuts = node.get("shortcuts").map(|n| n.entries()).transpose()?.unwrap_or_default();
     Ok(Method {
         name,
-        doc: node.doc()?,
+        shortcuts: shortcuts.into_iter().map(|(name, node)| shortcut(name, &doc, &node)).collect::<Result<_, _>>()?,
+        doc,
         direction: node.need("direction")?.choice(&directions)?,
         params: node.need("params")?.reference()?,
         result,
-        errors: node.get("errors").map(|n| n.strings()).transpose()?.unwrap_or_default(),
+        errors: node.list("errors")?.unwrap_or_default(),
+    })
+}
+
+fn shortcut(name: String, method_doc: &str, node: &Node) -> Result<Shortcut, Error> {
+    node.only(&[&["description", "positional", "named"]])?;
+    Ok(Shortcut {
+        name,
+        doc: if node.has("description") { node.doc()? } else { method_doc.into() },
+        positional: node.list("positional")?.unwrap_or_default(),
+        named: node.list("named")?,
     })
 }
 
@@ -254,6 +279,10 @@ impl<'a> Node<'a> {
 
     fn strings(&self) -> Result<Vec<String>, Error> {
         self.items()?.iter().map(Self::string).collect()
+    }
+
+    fn list(&self, key: &str) -> Result<Option<Vec<String>>, Error> {
+        self.get(key).map(|node| node.strings()).transpose()
     }
 
     fn doc(&self) -> Result<String, Error> {

@@ -13,6 +13,7 @@ pub(crate) fn validate(protocol: &Protocol) -> Result<(), Error> {
     names(protocol)?;
     fields(protocol)?;
     methods(protocol)?;
+    shortcuts(protocol)?;
     error_codes(protocol)
 }
 
@@ -59,6 +60,7 @@ fn fields(protocol: &Protocol) -> Result<(), Error> {
                 return Err(Error::refused(at, "an option is optional and has an `x-scope`"));
             }
             defined(protocol, &at, field.ty.named())?;
+            field.id_of.iter().try_for_each(|name| defined(protocol, &at, Some(name.as_str())))?;
         }
     }
     protocol.aliases.iter().try_for_each(|a| defined(protocol, &format!("#/$defs/{}", a.name), a.ty.named()))
@@ -72,6 +74,25 @@ fn methods(protocol: &Protocol) -> Result<(), Error> {
         }
         if let Some(name) = method.errors.iter().find(|name| protocol.errors.iter().all(|e| e.name != **name)) {
             return Err(Error::refused(at, format!("`{name}` is not in `x-errors`; add it")));
+        }
+    }
+    Ok(())
+}
+
+fn shortcuts(protocol: &Protocol) -> Result<(), Error> {
+    let mut seen = Vec::new();
+    for (method, shortcut) in protocol.methods.iter().flat_map(|m| m.shortcuts.iter().map(move |s| (m, s))) {
+        let at = format!("#/x-methods/{}/shortcuts/{}", method.name, shortcut.name);
+        if !method.client_calls() || method.result.is_none() {
+            return Err(Error::refused(at, "only a client's request can have a shortcut; remove it"));
+        }
+        if shortcut.name != shortcut.name.to_snake_case() || seen.contains(&&shortcut.name) {
+            return Err(Error::refused(at, "give it a name of its own, in snake case"));
+        }
+        seen.push(&shortcut.name);
+        let optional = |name: &String| protocol.parameters(method).iter().any(|f| f.name == *name && !f.required);
+        if let Some(name) = shortcut.positional.iter().chain(shortcut.named.iter().flatten()).find(|n| !optional(n)) {
+            return Err(Error::refused(at, format!("`{name}` is no optional parameter of the method; remove it")));
         }
     }
     Ok(())

@@ -43,7 +43,10 @@ fn every_file_says_that_it_is_generated() {
 #[test]
 fn a_new_method_reaches_every_language_and_the_reference() {
     let empty = json!({"$ref": "#/$defs/Empty"});
-    let method = json!({"description": "Yodels.", "direction": "client", "params": empty, "result": empty});
+    let method = json!({
+        "description": "Yodels.", "direction": "client", "params": {"$ref": "#/$defs/SessionUsageParams"},
+        "result": empty, "shortcuts": {"yodel": {}},
+    });
     let files = generate(&edited(REAL, "/x-methods/session~1yodel", method)).unwrap();
     let expected = [
         ("protocol/", "pub struct SessionYodel"),
@@ -52,6 +55,10 @@ fn a_new_method_reaches_every_language_and_the_reference() {
         ("sdks/typescript/", "sessionYodel("),
         ("sdks/go/", "SessionYodel("),
         ("docs/", "### session/yodel"),
+        ("sdks/python/", "async def yodel("),
+        ("sdks/typescript/", "async yodel("),
+        ("sdks/go/", "func (s *Session) Yodel(ctx context.Context) error"),
+        ("docs/", "`Session.yodel`"),
     ];
     for (folder, text) in expected {
         assert!(files.iter().any(|file| file.path.starts_with(folder) && file.text.contains(text)), "{folder}: {text}");
@@ -95,6 +102,10 @@ fn what_is_outside_the_subset_is_refused_with_its_place_and_the_fix() {
         ("/x-methods/note~1add/result", Value::Null, "write either a `result` or"),
         ("/x-methods/note~1add/params", to("Mood"), "`Mood` must be an object"),
         ("/x-methods/note~1add/errors", json!(["Oops"]), "`Oops` is not in `x-errors`"),
+        ("/x-methods/note~1add/shortcuts/addNote", json!({}), "a name of its own, in snake case"),
+        ("/x-methods/note~1add/shortcuts/add_note/named", json!(["text"]), "`text` is no optional parameter"),
+        ("/x-methods/ping/shortcuts", json!({"ping": {}}), "only a client's request can have a shortcut"),
+        (field, json!({"type": "string", "x-id-of": ["Ghost"]}), "x: `Ghost` is not in `$defs`"),
     ];
     for (pointer, value, expected) in cases {
         let error = parse(&edited(SAMPLE, pointer, value)).expect_err(expected).to_string();

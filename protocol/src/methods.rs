@@ -190,7 +190,7 @@ impl Method for SessionCompact {
     type Result = crate::SessionCompactResult;
 }
 
-/// Changes the session from its next model request or call on. This is `set_model` and `set_permission_mode`.
+/// Changes the session from its next model request or call on.
 #[derive(Debug, Clone, Copy)]
 pub struct SessionSet;
 

@@ -11,45 +11,57 @@ package snaffle
 import (
 	"context"
 	"iter"
-	"sync"
+	"sync/atomic"
 )
 
 // Agent is options, and one runtime process that serves all its sessions. It is safe for concurrent use.
 type Agent struct {
-	host     *host
-	settings func() (settings, error)
+	host *host
+	// prepared is set once the extensions are loaded. It is a function, so that printing the agent shows no key.
+	prepared atomic.Pointer[func() (settings, error)]
 }
 
-// NewAgent makes an agent. Nothing starts, and no option is checked, until its first call.
+// NewAgent makes an agent, and loads its extensions. The runtime starts at its first call, which reports bad options.
 func NewAgent(options Options) *Agent {
 	h := newHost()
 	h.connect = func() (*conn, func(), error) { return start(h, options) }
-	return newAgent(h, nil, options)
+	return newAgent(h, options)
 }
 
-func newAgent(h *host, parent *Agent, options Options) *Agent {
+func newAgent(h *host, options Options) *Agent {
 	a := &Agent{host: h}
-	a.settings = sync.OnceValues(func() (settings, error) {
-		own, err := a.prepare(options)
-		if parent == nil {
-			own.scopes[0].lasting = true
-			h.retain(own.scopes...)
-			return own, err
-		}
-		if options.Executable != "" || options.Cluster != nil {
-			err = newError(ErrorCodeConfigError, "Executable and Cluster are fixed when the runtime starts; use NewAgent")
-		}
-		if err != nil {
-			return own, err
-		}
-		base, err := parent.settings()
-		return base.startingPoint(own.own).under(own), err
-	})
+	own, err := a.prepare(options)
+	own.scopes[0].lasting = true
+	h.retain(own.scopes...)
+	return a.ready(own, err)
+}
+
+func (a *Agent) ready(s settings, err error) *Agent {
+	a.prepared.Store(Ptr(func() (settings, error) { return s, err }))
 	return a
 }
 
+func (a *Agent) settings() (settings, error) {
+	if prepared := a.prepared.Load(); prepared != nil {
+		return (*prepared)()
+	}
+	return settings{}, newError(ErrorCodeConfigError,
+		"an extension cannot call its agent until Register has returned; call it from a tool, hook or command")
+}
+
 // WithOptions gives an agent with the options that are set here replaced. The two share one runtime.
-func (a *Agent) WithOptions(options Options) *Agent { return newAgent(a.host, a, options) }
+func (a *Agent) WithOptions(options Options) *Agent {
+	derived := &Agent{host: a.host}
+	base, err := a.settings()
+	if options.Executable != "" || options.Cluster != nil {
+		err = newError(ErrorCodeConfigError, "Executable and Cluster are fixed when the runtime starts; use NewAgent")
+	}
+	if err != nil {
+		return derived.ready(base, err)
+	}
+	own, err := derived.prepare(options)
+	return derived.ready(base.startingPoint(own.own).under(own), err)
+}
 
 // Client gives the generated low-level API.
 func (a *Agent) Client() Client { return Client{a} }
@@ -100,7 +112,8 @@ type SessionFilter struct {
 }
 
 // Sessions yields the stored sessions, the most recently changed first. It fetches them a page at a time.
-func (a *Agent) Sessions(ctx context.Context, filter SessionFilter) iter.Seq2[SessionInfo, error] {
+func (a *Agent) Sessions(ctx context.Context, filters ...SessionFilter) iter.Seq2[SessionInfo, error] {
+	filter := merged(filters)
 	return func(yield func(SessionInfo, error) bool) {
 		params := SessionListParams{Cwd: filter.Cwd, Metadata: filter.Metadata}
 		for {
@@ -121,37 +134,9 @@ func (a *Agent) Sessions(ctx context.Context, filter SessionFilter) iter.Seq2[Se
 	}
 }
 
-// Models gives the model catalogue.
-func (a *Agent) Models(ctx context.Context) ([]ModelInfo, error) {
-	result, err := a.Client().ModelList(ctx, ModelListParams{})
-	return orZero(result).Models, err
-}
-
-// LoginProviders gives the ways to log in.
-func (a *Agent) LoginProviders(ctx context.Context) ([]LoginProvider, error) {
-	result, err := a.Client().LoginProviders(ctx, LoginProvidersParams{})
-	return orZero(result).Providers, err
-}
-
-// LoginChallenge starts a login.
-func (a *Agent) LoginChallenge(ctx context.Context, provider string) (*LoginChallenge, error) {
-	return a.Client().LoginChallenge(ctx, LoginChallengeParams{Provider: provider})
-}
-
 // CompleteLogin finishes a login with a key, a code or the browser's last address. With "" it waits for the browser.
 func (a *Agent) CompleteLogin(ctx context.Context, challenge *LoginChallenge, value string) (*LoginResult, error) {
 	return a.Client().LoginComplete(ctx, LoginCompleteParams{ChallengeID: challenge.ID, Value: value})
-}
-
-// Logout revokes and removes a stored credential.
-func (a *Agent) Logout(ctx context.Context, provider string) (*LoginResult, error) {
-	return a.Client().LoginLogout(ctx, LoginLogoutParams{Provider: provider})
-}
-
-// PersistMCPServer saves an MCP server in the config file without connecting, and gives the file's path.
-func (a *Agent) PersistMCPServer(ctx context.Context, name string, server MCPServer) (string, error) {
-	result, err := a.Client().MCPPersist(ctx, MCPPersistParams{Name: name, Server: server})
-	return orZero(result).Path, err
 }
 
 // Query runs one prompt on an agent of its own, and yields the events.
@@ -180,11 +165,4 @@ func RuntimeInfo(ctx context.Context) (Runtime, error) {
 	defer agent.Close()
 	hello, err := agent.Client().Initialize(ctx, InitializeParams{ProtocolVersion: ProtocolVersion})
 	return Runtime{path, orZero(hello).Version, orZero(hello).ProtocolVersion}, err
-}
-
-func orZero[T any](pointer *T) (value T) {
-	if pointer != nil {
-		value = *pointer
-	}
-	return value
 }

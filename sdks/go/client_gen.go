@@ -100,8 +100,7 @@ func (c Client) SessionCompact(ctx context.Context, params SessionCompactParams)
 	return call[SessionCompactResult](ctx, c.agent, "session/compact", params)
 }
 
-// SessionSet: Changes the session from its next model request or call on. This is `set_model` and
-// `set_permission_mode`.
+// SessionSet: Changes the session from its next model request or call on.
 //
 // It can fail with [SessionNotFound], [StoreError], [ConfigError], [SessionBusy].
 func (c Client) SessionSet(ctx context.Context, params SessionSetParams) (*Empty, error) {

@@ -44,21 +44,50 @@ func fields(v any) object {
 
 func marshal(v any) ([]byte, error) { return json.Marshal(fields(v)) }
 
+// unmarshal reads a struct. It goes into nested ones itself, since each call of encoding/json scans all of its input.
 func unmarshal(data []byte, v any) error {
-	var raw map[string]json.RawMessage
-	if err := json.Unmarshal(data, &raw); err != nil {
-		return err
-	}
+	parts, err := split(data, '{')
 	value := reflect.ValueOf(v).Elem()
-	for i := range value.NumField() {
+	for i := 0; i < value.NumField() && err == nil; i++ {
 		name, _, _ := strings.Cut(value.Type().Field(i).Tag.Get("json"), ",")
-		if data, ok := raw[name]; ok && name != "-" {
-			if err := decodeField(data, value.Field(i).Addr().Interface()); err != nil {
-				return fmt.Errorf("%s: %w", name, err)
+		for at := 0; at+1 < len(parts); at += 2 {
+			if name != "-" && string(bytes.Trim(parts[at], `"`)) == name {
+				if err := decodeField(parts[at+1], value.Field(i).Addr().Interface()); err != nil {
+					return fmt.Errorf("%s: %w", name, err)
+				}
 			}
 		}
 	}
-	return nil
+	return err
+}
+
+// split gives the items of a JSON array, or the keys and values of an object in turn, without copying or checking them.
+func split(data []byte, opening byte) (parts [][]byte, err error) {
+	if data = bytes.TrimSpace(data); string(data) == "null" {
+		return nil, nil
+	}
+	for i, start, depth := 1, 1, 0; i < len(data) && data[0] == opening; i++ {
+		switch c := data[i]; {
+		case c == '"':
+			for i++; i < len(data) && data[i] != '"'; i++ {
+				if data[i] == '\\' {
+					i++
+				}
+			}
+		case c == '{' || c == '[':
+			depth++
+		case depth > 0 && (c == '}' || c == ']'):
+			depth--
+		case depth == 0 && (c == '}' || c == ']' || c == ',' || c == ':'):
+			if part := bytes.TrimSpace(data[start:i]); len(part) > 0 {
+				parts = append(parts, part)
+			}
+			if start = i + 1; start == len(data) && c != ',' && c != ':' {
+				return parts, nil
+			}
+		}
+	}
+	return nil, fmt.Errorf("expected JSON that starts with %c and is whole, not %.40q", opening, data)
 }
 
 func typeOf(data []byte) (string, error) {
@@ -79,15 +108,19 @@ func decodeValue[T any](data []byte) (T, error) {
 
 func decodePointer[T any](data []byte) (*T, error) {
 	v := new(T)
+	return v, decodeInto(data, v)
+}
+
+func decodeInto(data []byte, v any) error {
 	// Calling it directly saves two passes over the text.
-	if own, ok := any(v).(json.Unmarshaler); ok {
-		return v, own.UnmarshalJSON(data)
+	if own, ok := v.(json.Unmarshaler); ok {
+		return own.UnmarshalJSON(data)
 	}
-	return v, json.Unmarshal(data, v)
+	return json.Unmarshal(data, v)
 }
 
 func decodeList[T any](data []byte, decode func([]byte) (T, error)) ([]T, error) {
-	raw, err := decodeValue[[]json.RawMessage](data)
+	raw, err := split(data, '[')
 	list := make([]T, len(raw))
 	for i := 0; i < len(raw) && err == nil; i++ {
 		list[i], err = decode(raw[i])
@@ -120,6 +153,25 @@ func logValue(v any) slog.Value { return slog.StringValue(fmt.Sprintf("%+v", v))
 
 // Ptr points to a copy of v, for the few options whose zero value is not their default, such as MaxRetries and Rules.
 func Ptr[T any](v T) *T { return &v }
+
+func orZero[T any](pointer *T) (value T) {
+	if pointer != nil {
+		value = *pointer
+	}
+	return value
+}
+
+// merged gives the fields that are set in any of these structs. The last one wins.
+func merged[T any](all []T) (out T) {
+	for _, each := range all {
+		for value, i := reflect.ValueOf(each), 0; i < value.NumField(); i++ {
+			if !value.Field(i).IsZero() {
+				reflect.ValueOf(&out).Elem().Field(i).Set(value.Field(i))
+			}
+		}
+	}
+	return out
+}
 
 func newError(code ErrorCode, format string, args ...any) error {
 	return classify(SnaffleError{ErrorInfo: ErrorInfo{Code: code, Message: fmt.Sprintf(format, args...)}})

@@ -13,7 +13,7 @@ import (
 
 // Extension is a function that runs in this program, or a file or program that the runtime starts.
 type Extension struct {
-	// Register adds the extension's tools, hooks and commands. It runs once, at the agent's first call.
+	// Register adds the extension's tools, hooks and commands. It runs once, when the agent is made.
 	Register func(api *ExtensionAPI) error
 	// Path is a Python or JavaScript file that defines register, or any program.
 	Path string
@@ -25,7 +25,7 @@ type Extension struct {
 
 // ExtensionAPI is what an extension's Register is given. Things can be added only until Register returns.
 type ExtensionAPI struct {
-	// Agent is the agent that loaded it. Use it from callbacks: its calls wait until every Register has returned.
+	// Agent is the agent that loaded it. Use it from callbacks: its calls fail until every Register has returned.
 	Agent *Agent
 
 	config any
@@ -98,7 +98,7 @@ func ServeExtension(register func(api *ExtensionAPI) error) {
 	h.conn, os.Stdout = newConn(h, os.Stdout), os.Stderr
 	loader.callbacks["extension/load"] = typed(func(_ context.Context, p ExtensionLoadParams) (any, error) {
 		s, added := newScope(), &Registration{}
-		err := Extension{Register: register, Config: p.Config}.load(newAgent(h, nil, Options{}), s, added)
+		err := Extension{Register: register, Config: p.Config}.load(newAgent(h, Options{}), s, added)
 		h.retain(s)
 		return added, err
 	})

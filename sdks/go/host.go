@@ -74,10 +74,11 @@ type host struct {
 	// dir is where relative paths start: the current directory when the agent was made.
 	dir string
 
+	closed atomic.Bool
+
 	mu        sync.Mutex
 	conn      *conn
 	stop      func()
-	closed    bool
 	holders   map[*scope]int
 	callbacks map[string]callback
 	sinks     map[int]func(batch)
@@ -102,7 +103,7 @@ func newHost() *host {
 func (h *host) connection() (_ *conn, err error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.closed {
+	if h.closed.Load() {
 		return nil, newError(ErrorCodeRuntimeExited, "the agent is closed; make a new one")
 	}
 	if h.connect != nil && (h.conn == nil || h.conn.life.Err() != nil) {
@@ -113,7 +114,7 @@ func (h *host) connection() (_ *conn, err error) {
 
 func (h *host) close() {
 	h.mu.Lock()
-	h.closed = true
+	h.closed.Store(true)
 	stop := h.stop
 	h.mu.Unlock()
 	if stop != nil {

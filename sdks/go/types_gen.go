@@ -723,8 +723,16 @@ func decodeField(data []byte, field any) (err error) {
 		*field, err = UnmarshalEntryBody(data)
 	case *[]EntryBody:
 		*field, err = decodeList(data, UnmarshalEntryBody)
+	case *[]Message:
+		*field, err = decodeList(data, decodeValue[Message])
+	case *[]ScriptReply:
+		*field, err = decodeList(data, decodeValue[ScriptReply])
+	case *[]Options:
+		*field, err = decodeList(data, decodeValue[Options])
+	case *[]TreeNode:
+		*field, err = decodeList(data, decodeValue[TreeNode])
 	default:
-		err = json.Unmarshal(data, field)
+		err = decodeInto(data, field)
 	}
 	return err
 }
@@ -1152,6 +1160,11 @@ type ModelRequestHook struct {
 // MarshalJSON gives its form on the wire.
 func (v ModelRequestHook) MarshalJSON() ([]byte, error) { return marshal(&v) }
 
+// UnmarshalJSON reads its form on the wire.
+func (v *ModelRequestHook) UnmarshalJSON(data []byte) error {
+	return unmarshal(data, v)
+}
+
 // Type is "model_request".
 func (*ModelRequestHook) Type() string { return "model_request" }
 
@@ -1260,6 +1273,11 @@ type CompactionHook struct {
 
 // MarshalJSON gives its form on the wire.
 func (v CompactionHook) MarshalJSON() ([]byte, error) { return marshal(&v) }
+
+// UnmarshalJSON reads its form on the wire.
+func (v *CompactionHook) UnmarshalJSON(data []byte) error {
+	return unmarshal(data, v)
+}
 
 // Type is "compaction".
 func (*CompactionHook) Type() string { return "compaction" }
@@ -2055,6 +2073,11 @@ type MessageAdded struct {
 // MarshalJSON gives its form on the wire.
 func (v MessageAdded) MarshalJSON() ([]byte, error) { return marshal(&v) }
 
+// UnmarshalJSON reads its form on the wire.
+func (v *MessageAdded) UnmarshalJSON(data []byte) error {
+	return unmarshal(data, v)
+}
+
 // Type is "message".
 func (*MessageAdded) Type() string { return "message" }
 
@@ -2471,6 +2494,11 @@ type MessageEntry struct {
 // MarshalJSON gives its form on the wire.
 func (v MessageEntry) MarshalJSON() ([]byte, error) { return marshal(&v) }
 
+// UnmarshalJSON reads its form on the wire.
+func (v *MessageEntry) UnmarshalJSON(data []byte) error {
+	return unmarshal(data, v)
+}
+
 // Type is "message".
 func (MessageEntry) Type() string { return "message" }
 
@@ -2712,6 +2740,11 @@ type TreeNode struct {
 // MarshalJSON gives its form on the wire.
 func (v TreeNode) MarshalJSON() ([]byte, error) { return marshal(&v) }
 
+// UnmarshalJSON reads its form on the wire.
+func (v *TreeNode) UnmarshalJSON(data []byte) error {
+	return unmarshal(data, v)
+}
+
 // LoginProvider: A way to log in.
 type LoginProvider struct {
 	// ID: Its id.
@@ -2937,6 +2970,11 @@ type SessionMessagesResult struct {
 
 // MarshalJSON gives its form on the wire.
 func (v SessionMessagesResult) MarshalJSON() ([]byte, error) { return marshal(&v) }
+
+// UnmarshalJSON reads its form on the wire.
+func (v *SessionMessagesResult) UnmarshalJSON(data []byte) error {
+	return unmarshal(data, v)
+}
 
 // SessionTreeParams: Parameters of `session/tree`.
 type SessionTreeParams struct {

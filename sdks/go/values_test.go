@@ -153,3 +153,26 @@ func (forgetful) Create(context.Context, SessionInfo) (bool, error) { return tru
 func TestCheckStoreFailsABrokenStore(t *testing.T) {
 	equal(t, strings.Contains(as[*StoreError](t, CheckStore(ctx, forgetful{})).Message, "contract"), true)
 }
+
+func TestRegisterThatCallsItsAgentFailsAndDoesNotHang(t *testing.T) {
+	register := func(api *ExtensionAPI) error {
+		_, err := api.Agent.Models(ctx)
+		return err
+	}
+	_, err := testAgent(t, Options{Extensions: []Extension{{Register: register}}}).Run(ctx, "go")
+	equal(t, strings.Contains(as[*ConfigError](t, err).Message, "until Register has returned"), true)
+}
+
+func FuzzSplitAgreesWithEncodingJSON(f *testing.F) {
+	for _, seed := range []string{`[]`, ` [ 1 , "a\"],\\" , {"b":[{},":"]} , [[]] ] `, `null`, `[1,`, `["a`, `{}`, `[1]]`, ``} {
+		f.Add([]byte(seed))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		got, err := split(data, '[')
+		var want []json.RawMessage
+		if json.Unmarshal(data, &want) == nil {
+			equal(t, err, nil)
+			equal(t, fmt.Sprintf("%q", got), fmt.Sprintf("%q", want))
+		}
+	})
+}

@@ -2,6 +2,7 @@
 
 use askama::Template;
 
+use super::shortcuts::{self, Member};
 use super::{NOTICE, render};
 use crate::model::{Direction, Field, Method, Protocol, Scope, Struct, Type};
 use crate::{Error, File};
@@ -10,6 +11,7 @@ use crate::{Error, File};
 #[template(path = "docs/protocol.md.j2")]
 struct Reference<'a> {
     protocol: &'a Protocol,
+    members: Vec<Member<'a>>,
 }
 
 #[derive(Template)]
@@ -20,12 +22,17 @@ struct Options<'a> {
 
 /// The generated pages of `docs`.
 pub fn emit(protocol: &Protocol) -> Result<Vec<File>, Error> {
-    Ok(vec![render("docs/protocol.md", &Reference { protocol })?, render("docs/options.md", &Options { protocol })?])
+    let reference = Reference { protocol, members: shortcuts::members(protocol) };
+    Ok(vec![render("docs/protocol.md", &reference)?, render("docs/options.md", &Options { protocol })?])
 }
 
 /// The structs with a section of their own. Parameters are shown with their method.
 fn sections(protocol: &Protocol) -> Vec<&Struct> {
     protocol.structs.iter().filter(|s| protocol.methods.iter().all(|m| m.params != s.name)).collect()
+}
+
+fn members_of<'a>(members: &'a [Member<'a>], method: &Method) -> Vec<&'a Member<'a>> {
+    members.iter().filter(|member| member.method.name == method.name).collect()
 }
 
 fn caller(method: &Method) -> &'static str {

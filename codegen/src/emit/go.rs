@@ -3,6 +3,7 @@
 use askama::Template;
 use heck::{ToSnakeCase, ToUpperCamelCase};
 
+use super::shortcuts::{self, Member, Returns};
 use super::{NOTICE, comment, quoted, render, store};
 use crate::model::{Def, Field, Protocol, Struct, Type};
 use crate::{Error, File};
@@ -41,6 +42,13 @@ struct Store<'a> {
     methods: Vec<store::StoreMethod<'a>>,
 }
 
+#[derive(Template)]
+#[template(path = "go/shortcuts.go.j2")]
+struct Shortcuts<'a> {
+    protocol: &'a Protocol,
+    members: Vec<Member<'a>>,
+}
+
 /// The `_gen.go` files of `sdks/go`.
 pub fn emit(protocol: &Protocol) -> Result<Vec<File>, Error> {
     Ok(vec![
@@ -48,6 +56,7 @@ pub fn emit(protocol: &Protocol) -> Result<Vec<File>, Error> {
         render("sdks/go/errors_gen.go", &Errors { protocol })?,
         render("sdks/go/client_gen.go", &Client { protocol })?,
         render("sdks/go/store_gen.go", &Store { protocol, methods: store::methods(protocol) })?,
+        render("sdks/go/shortcuts_gen.go", &Shortcuts { protocol, members: shortcuts::members(protocol) })?,
     ])
 }
 
@@ -116,12 +125,46 @@ fn declare(protocol: &Protocol, field: &Field) -> String {
     format!("{}\n\t{name} {} `{json}{secret}`", doc(&name, &field.doc, "\t"), field_type(protocol, field))
 }
 
-/// Whether encoding/json cannot decode a struct unaided, because it holds a duration or a union.
+fn shortcut_type(protocol: &Protocol, member: &Member) -> String {
+    match member.returns {
+        Returns::Nothing => "error".into(),
+        Returns::Field(field) => format!("({}, error)", field_type(protocol, field)),
+        Returns::Run | Returns::Whole => format!("(*{}, error)", declared(member.result)),
+    }
+}
+
+/// The call of the client's method that a shortcut makes.
+fn shortcut_call(member: &Member) -> String {
+    let session = member.of_session.then(|| "SessionID: s.ID".into());
+    let positional = member.positional.iter().map(|f| format!("{}: {}", exported(&f.name), parameter(f)));
+    let named = member.named.iter().map(|f| format!("{0}: o.{0}", exported(&f.name)));
+    let fields: Vec<_> = session.into_iter().chain(positional).chain(named).collect();
+    let agent = if member.of_session { "s.agent" } else { "a" };
+    let (method, params) = (exported(&member.method.name), declared(&member.method.params));
+    format!("{agent}.Client().{method}(ctx, {params}{{{}}})", fields.join(", "))
+}
+
+fn takes_duration(members: &[Member]) -> bool {
+    members.iter().flat_map(Member::parameters).any(|field| field.duration)
+}
+
+/// Whether encoding/json cannot decode a struct unaided, because it holds a duration or a union, or would scan the
+/// text of a message once more for it.
 fn needs_decoder(protocol: &Protocol, structure: &Struct) -> bool {
     structure.fields.iter().any(|field| {
         let named = protocol.resolve(&field.ty).named();
-        field.duration || named.is_some_and(|name| matches!(protocol.def(name), Some(Def::Union(_))))
+        field.duration
+            || named.is_some_and(|name| name == "Message" || matches!(protocol.def(name), Some(Def::Union(_))))
     })
+}
+
+/// The structs that have a decoder and come in lists.
+fn listed_with_decoder(protocol: &Protocol) -> Vec<String> {
+    let listed = |s: &Struct| {
+        let list = Type::List(Box::new(Type::Named(s.name.clone())));
+        protocol.structs.iter().flat_map(|s| &s.fields).any(|field| *protocol.resolve(&field.ty) == list)
+    };
+    protocol.structs.iter().filter(|s| needs_decoder(protocol, s) && listed(s)).map(|s| declared(&s.name)).collect()
 }
 
 /// The receiver of a union member's methods. Programs switch on the members of open unions, and with a pointer a `case`

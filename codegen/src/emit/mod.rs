@@ -10,6 +10,7 @@ pub mod docs;
 pub mod go;
 pub mod python;
 pub mod rust;
+mod shortcuts;
 mod store;
 pub mod typescript;
 

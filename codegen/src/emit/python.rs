@@ -2,7 +2,8 @@
 
 use askama::Template;
 
-use super::{NOTICE, WIDTH, comment, quoted, render};
+use super::shortcuts::{self, Member, Returns};
+use super::{NOTICE, WIDTH, comment, quoted, render, store};
 use crate::model::{Def, Field, Method, Protocol, Scope, Struct, Type};
 use crate::{Error, File};
 
@@ -32,13 +33,6 @@ const TWINS: [Twin; 2] = [
         dunder: "a",
     },
 ];
-
-impl Twin {
-    /// One field of what a call returns.
-    fn field(&self, call: &str, field: &str) -> String {
-        if self.is_async { format!("(await {call}).{field}") } else { format!("{call}.{field}") }
-    }
-}
 
 #[derive(Template)]
 #[template(path = "python/types.py.j2")]
@@ -78,6 +72,14 @@ struct Agent<'a> {
 }
 
 #[derive(Template)]
+#[template(path = "python/shortcuts.py.j2")]
+struct Shortcuts<'a> {
+    protocol: &'a Protocol,
+    twin: &'a Twin,
+    members: &'a [Member<'a>],
+}
+
+#[derive(Template)]
 #[template(path = "python/stream.py.j2")]
 struct Stream<'a> {
     twin: &'a Twin,
@@ -92,7 +94,9 @@ pub fn emit(protocol: &Protocol) -> Result<Vec<File>, Error> {
         render(&path("", "options"), &Options { protocol })?,
         render(&path("_", "tables"), &Tables { protocol })?,
     ];
+    let members = &shortcuts::members(protocol);
     for twin in &TWINS {
+        files.push(render(&path(twin.module, "shortcuts"), &Shortcuts { protocol, twin, members })?);
         files.push(render(&path(twin.module, "client"), &Client { protocol, twin })?);
         files.push(render(&path(twin.module, "agent"), &Agent { twin })?);
         files.push(render(&path(twin.module, "stream"), &Stream { twin })?);
@@ -155,6 +159,25 @@ fn parameter_hint(protocol: &Protocol, field: &Field) -> String {
     lenient_hint(protocol, &field.ty, "o.")
 }
 
+/// A parameter of a shortcut, with its hint and default.
+fn shortcut_parameter(protocol: &Protocol, field: &Field) -> String {
+    let holders: String = field.id_of.iter().map(|name| format!(" | t.{name}")).collect();
+    let default = if field.required { "" } else { " | None = None" };
+    format!("{}: {}{holders}{default}", field.name, parameter_hint(protocol, field))
+}
+
+fn shortcut_hint(protocol: &Protocol, member: &Member) -> String {
+    match member.returns {
+        Returns::Nothing => "None".into(),
+        Returns::Field(field) => hint(protocol, &field.ty, "t.") + if field.nullable() { " | None" } else { "" },
+        Returns::Run | Returns::Whole => format!("t.{}", member.result),
+    }
+}
+
+fn shortcut_doc(member: &Member) -> String {
+    format!("{}\n{}", member.doc, arguments_doc(member.parameters()))
+}
+
 /// An option's hint. For a native option, that is what `_scope.py` accepts.
 fn option_hint(protocol: &Protocol, field: &Field) -> String {
     let hint = match field.name.as_str() {
@@ -213,32 +236,12 @@ fn has_required(structure: &Struct) -> bool {
     structure.fields.iter().any(|field| field.required)
 }
 
-/// A `store/*` method as a method of the user's object.
-struct StoreMethod<'a> {
-    wire: &'a Method,
-    verb: &'a str,
-    arguments: Vec<&'a Field>,
-    returns: Option<&'a Field>,
+fn store_methods(protocol: &Protocol) -> Vec<store::StoreMethod<'_>> {
+    store::methods(protocol)
 }
 
-impl StoreMethod<'_> {
-    fn names(&self) -> Vec<&str> {
-        self.arguments.iter().map(|f| f.name.as_str()).collect()
-    }
-}
-
-fn store_methods(protocol: &Protocol) -> Vec<StoreMethod<'_>> {
-    let methods = protocol.methods.iter().filter(|m| m.runtime_calls());
-    methods
-        .filter_map(|wire| {
-            Some(StoreMethod {
-                wire,
-                verb: wire.name.strip_prefix("store/")?,
-                arguments: protocol.parameters(wire).iter().filter(|f| f.name != "callback").collect(),
-                returns: protocol.structure(wire.result.as_ref()?)?.fields.first(),
-            })
-        })
-        .collect()
+fn names<'a>(fields: &[&'a Field]) -> Vec<&'a str> {
+    fields.iter().map(|f| f.name.as_str()).collect()
 }
 
 /// Inside `Store`, `list` is a method.
@@ -256,8 +259,12 @@ fn field_doc(field: &Field) -> String {
     format!("{}{}", field.doc, if field.duration { " In seconds." } else { "" })
 }
 
+fn arguments_doc<'a>(fields: impl IntoIterator<Item = &'a Field>) -> String {
+    fields.into_iter().map(|f| format!("\n- `{}`: {}", f.name, field_doc(f))).collect()
+}
+
 fn method_doc(method: &Method, fields: &[Field]) -> String {
-    let arguments: String = fields.iter().map(|f| format!("\n- `{}`: {}", f.name, field_doc(f))).collect();
+    let arguments = arguments_doc(fields);
     let errors =
         if method.errors.is_empty() { String::new() } else { format!("\n\nRaises {}.", method.errors.join(", ")) };
     format!("{}\n{arguments}{errors}", method.doc)

@@ -3,6 +3,7 @@
 use askama::Template;
 use heck::ToLowerCamelCase;
 
+use super::shortcuts::{self, Member, Returns};
 use super::{NOTICE, comment, quoted, render, store};
 use crate::model::{Def, Field, Method, Protocol, Scope, Type};
 use crate::{Error, File};
@@ -37,6 +38,12 @@ struct Store<'a> {
     methods: Vec<store::StoreMethod<'a>>,
 }
 
+#[derive(Template)]
+#[template(path = "typescript/shortcuts.ts.j2")]
+struct Shortcuts<'a> {
+    members: Vec<Member<'a>>,
+}
+
 /// The modules of `sdks/typescript/src/generated`.
 pub fn emit(protocol: &Protocol) -> Result<Vec<File>, Error> {
     Ok(vec![
@@ -45,6 +52,7 @@ pub fn emit(protocol: &Protocol) -> Result<Vec<File>, Error> {
         render("sdks/typescript/src/generated/errors.ts", &Errors { protocol })?,
         render("sdks/typescript/src/generated/client.ts", &Client { protocol })?,
         render("sdks/typescript/src/generated/store.ts", &Store { methods: store::methods(protocol) })?,
+        render("sdks/typescript/src/generated/shortcuts.ts", &Shortcuts { members: shortcuts::members(protocol) })?,
     ])
 }
 
@@ -110,8 +118,45 @@ fn options(protocol: &Protocol, per_call: bool) -> Vec<&Field> {
     protocol.options().iter().filter(|f| !f.internal && (f.scope == Some(Scope::Call)) == per_call).collect()
 }
 
-fn method_name(method: &Method) -> String {
-    method.name.to_lower_camel_case()
+fn camel(name: &str) -> String {
+    name.to_lower_camel_case()
+}
+
+/// A shortcut's parameter that is given by position.
+fn shortcut_parameter(field: &Field) -> String {
+    let holders: String = field.id_of.iter().map(|name| format!(" | types.{name}")).collect();
+    format!("{}{}: {}{holders}", property(field), if field.required { "" } else { "?" }, type_name(&field.ty, "types."))
+}
+
+/// A shortcut's last parameter, which holds those that are given by name.
+fn shortcut_options(member: &Member) -> String {
+    let base = if member.runs() { "WatchOptions" } else { "RequestOptions" };
+    if member.named.is_empty() {
+        return format!("options: {base} = {{}}");
+    }
+    let names: Vec<_> = member.named.iter().map(|field| property(field)).collect();
+    let keys: Vec<_> = names.iter().map(|name| quoted(name)).collect();
+    let (names, keys, params) = (names.join(", "), keys.join(" | "), &member.method.params);
+    format!("{{ {names}, ...options }}: Pick<types.{params}, {keys}> & {base} = {{}}")
+}
+
+/// The parameters of a shortcut's method, as an object literal.
+fn shortcut_params(member: &Member) -> String {
+    let given = member.parameters().into_iter().map(|field| match property(field) {
+        name if field.id_of.is_empty() => name,
+        name => format!("{name}: idOf({name})"),
+    });
+    let all: Vec<_> = member.of_session.then(|| "sessionId: this.id".into()).into_iter().chain(given).collect();
+    if all.is_empty() { "{}".into() } else { format!("{{ {} }}", all.join(", ")) }
+}
+
+fn shortcut_type(member: &Member) -> String {
+    match member.returns {
+        Returns::Nothing => "void".into(),
+        Returns::Field(field) => type_name(&field.ty, "types.") + if field.required { "" } else { " | undefined" },
+        Returns::Run => "types.RunResult<Output>".into(),
+        Returns::Whole => format!("types.{}", member.result),
+    }
 }
 
 fn has_required(protocol: &Protocol, name: &str) -> bool {

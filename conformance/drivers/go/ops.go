@@ -124,7 +124,7 @@ func perform(ctx context.Context, m message) (any, error) {
 		}
 		return runResult(session.Resolve(ctx, a.ID, decision))
 	case "session.approve_plan":
-		return runResult(session.ApprovePlan(ctx, a.PlanID, a.PermissionMode))
+		return runResult(session.ApprovePlan(ctx, a.PlanID, snaffle.ApprovePlanOptions{PermissionMode: a.PermissionMode}))
 	case "session.interrupt":
 		return named("interrupted")(session.Interrupt(ctx))
 	case "session.messages":
@@ -142,10 +142,7 @@ func perform(ctx context.Context, m message) (any, error) {
 	case "session.usage":
 		return session.Usage(ctx)
 	case "session.set_model":
-		if a.Provider != "" {
-			return agent.Client().SessionSet(ctx, snaffle.SessionSetParams{SessionID: session.ID, Model: a.Model, Provider: a.Provider})
-		}
-		return object{}, session.SetModel(ctx, a.Model)
+		return object{}, session.SetModel(ctx, a.Model, snaffle.SetModelOptions{Provider: a.Provider})
 	case "session.set_permission_mode":
 		return object{}, session.SetPermissionMode(ctx, a.PermissionMode)
 	case "session.close":
@@ -158,7 +155,7 @@ func perform(ctx context.Context, m message) (any, error) {
 		return named("text")(session.GetPlan(ctx, a.PlanID))
 	case "session.propose_plan":
 		expiresIn := time.Duration(a.ExpiresIn * float64(time.Second))
-		return named("plan_id")(session.ProposePlan(ctx, snaffle.PlanOptions{Prompt: prompt, ExpiresIn: expiresIn}))
+		return named("plan_id")(session.ProposePlan(ctx, prompt, snaffle.ProposePlanOptions{ExpiresIn: expiresIn}))
 	case "session.add_mcp_server":
 		return session.AddMCPServer(ctx, a.Name, a.Server)
 	}

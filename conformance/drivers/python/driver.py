@@ -198,9 +198,8 @@ async def act(op: Json) -> Any:
         args["id" if verb == "session" else "session"] = args.pop("session_id")
     if verb == "sessions":
         args.pop("limit", None)  # The runner means the size of a page, which this SDK chooses itself.
-    first = [args.pop(key) for key in [{"resolve": "id", "set_permission_mode": "permission_mode"}.get(verb)] if key]
     each = args.pop("each", None)
-    result = getattr(agent if owner == "agent" else sessions[op["agent"], op["session"]], verb)(*first, **args)
+    result = getattr(agent if owner == "agent" else sessions[op["agent"], op["session"]], verb)(**args)
     if each:
         return await consume(result, each)
     result = await settle(result)

@@ -182,7 +182,7 @@ async function perform({ op, agent: name, session: id, args = {} }, signal) {
     case "session.rollback":
       return { files: await session.rollback(args.to, { before: args.before, files: args.files, signal }) };
     case "session.compact":
-      return encode(await session.compact({ ...args, signal }), "SessionCompactResult");
+      return encode(await session.compact(args.instructions, request), "SessionCompactResult");
     case "session.usage":
       return encode(await session.usage(request), "SessionUsage");
     case "session.set_model":

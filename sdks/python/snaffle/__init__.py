@@ -38,6 +38,8 @@ else:
 
     def __getattr__(name):
         """Loads the parts that need asyncio or typing when they are first used."""
+        if name == "__all__":
+            return [*(name for name in globals() if not name.startswith(("_", "TYPE_"))), "AsyncAgent", "AsyncSession"]
         if name in ("AsyncAgent", "AsyncSession"):
             from . import _async_agent as module
         elif name in ("AsyncStream", "AsyncSubscription"):

@@ -6,8 +6,9 @@ from __future__ import annotations
 from _weakref import ref
 
 from ._connection import SyncConnection as Connection
-from ._runtime import Runtime, prompt_params, unwrap
+from ._runtime import Runtime, id_of, prompt_params, unwrap
 from ._scope import Scope
+from ._shortcuts import AgentShortcuts, SessionShortcuts
 from ._stream import Request, Run, Stream, Subscription
 from ._tables import PROCESS_OPTIONS
 from .errors import RuntimeExited
@@ -23,14 +24,14 @@ if TYPE_CHECKING:
     from . import types as t
     from ._client import Client
     from ._stream import OnNotification
-    from .options import AgentOptions, CallOptions, McpServerDict, Path, Prompt
+    from .options import AgentOptions, CallOptions, Path, Prompt
 
 
-class Agent:
+class Agent(AgentShortcuts):
     """Options, and one runtime process that starts on first use. Share it between threads."""
 
-    def __init__(self, **options: Unpack[AgentOptions]) -> None:
-        self._configure(options, None)
+    def __init__(self, model: str | None = None, /, **options: Unpack[AgentOptions]) -> None:
+        self._configure({"model": model, **options}, None)
 
     def _configure(self, options: Mapping[str, Any], parent: Agent | None) -> None:
         weak = ref(self)
@@ -62,9 +63,9 @@ class Agent:
     def run(
         self,
         prompt: Prompt,
-        *,
-        session: Session | str | None = None,
+        session: Session | t.SessionInfo | str | None = None,
         strategy: t.Strategy | None = None,
+        *,
         idempotency_key: str | None = None,
         on_notification: OnNotification | None = None,
         **overrides: Unpack[CallOptions],
@@ -83,9 +84,9 @@ class Agent:
     def stream(
         self,
         prompt: Prompt,
-        *,
-        session: Session | str | None = None,
+        session: Session | t.SessionInfo | str | None = None,
         strategy: t.Strategy | None = None,
+        *,
         idempotency_key: str | None = None,
         on_notification: OnNotification | None = None,
         **overrides: Unpack[CallOptions],
@@ -93,9 +94,9 @@ class Agent:
         """Like `run`, but gives the events as they happen. Leaving the loop interrupts the run."""
         return Stream(self._run(session, prompt, strategy, idempotency_key, overrides), on_notification)
 
-    def session(self, id: str | None = None, *, create: bool | None = None) -> Session:
+    def session(self, id: t.SessionInfo | str | None = None, create: bool | None = None) -> Session:
         """A new session, or the stored one with this id. With `create`, that one is made if it does not exist."""
-        params = {"session_id": id, "create": create, "options": self._scope.wire}
+        params = {"session_id": id_of(id), "create": create, "options": self._scope.wire}
         return Session(self, SessionInfo._adopt(self._request("session/open", params)))
 
     def sessions(
@@ -112,29 +113,9 @@ class Agent:
             params["cursor"] = page.next_cursor
         return found
 
-    def models(self) -> list[t.ModelInfo]:
-        """The model catalogue."""
-        return self.client.model_list().models
-
-    def login_providers(self) -> list[t.LoginProvider]:
-        """The ways to log in."""
-        return self.client.login_providers().providers
-
-    def login_challenge(self, provider: str) -> t.LoginChallenge:
-        """Starts a login. Send the user to its `auth_url`, then call `complete_login`."""
-        return self.client.login_challenge(provider=provider)
-
     def complete_login(self, challenge: t.LoginChallenge | str, value: str = "") -> t.LoginResult:
         """Finishes a login with what the user pasted or, with no value, by waiting for the browser."""
-        return self.client.login_complete(challenge_id=_id(challenge), value=value)
-
-    def logout(self, provider: str) -> t.LoginResult:
-        """Revokes and removes a stored credential."""
-        return self.client.login_logout(provider=provider)
-
-    def persist_mcp_server(self, name: str, server: t.McpServer | McpServerDict) -> str:
-        """Saves an MCP server in the config file without connecting, and gives that file's path."""
-        return self.client.mcp_persist(name=name, server=server).path
+        return self.client.login_complete(challenge_id=id_of(challenge), value=value)
 
     def close(self) -> None:
         """Interrupts every run and ends the runtime. Stored sessions stay."""
@@ -147,19 +128,29 @@ class Agent:
     def __exit__(self, *error: object) -> None:
         self.close()
 
+    if not TYPE_CHECKING:
+
+        def __aenter__(self, *error):
+            raise TypeError("Agent blocks while it waits; in async code, write `async with AsyncAgent(...)`")
+
+        __aexit__ = __aenter__
+
     def _connect(self) -> Connection:
         connection: Connection = self._runtime.connect()
         return connection
 
     def _request(self, method: str, params: dict[str, Any]) -> Any:
-        return unwrap(Request(self._connect(), method, params).response())
+        result = unwrap(Request(self._connect(), method, params).response())
+        if method in ("session/close", "session/delete"):
+            self._runtime.held.pop(params["session_id"], None)
+        return result
 
     def _prompt(
         self, session: Any, prompt: Prompt, strategy: str | None, key: str | None, overrides: Mapping[str, Any]
     ) -> tuple[dict[str, Any], Scope]:
         scope = Scope(overrides, self._scope) if overrides else self._scope
         params = {
-            "session_id": session and _id(session),
+            "session_id": id_of(session),
             "options": self._scope.wire,
             "overrides": scope.overrides if overrides else None,
             "strategy": strategy,
@@ -178,13 +169,13 @@ class Agent:
         return receipt
 
 
-class Session:
+class Session(SessionShortcuts):
     """One conversation. Get it from `Agent.session`."""
 
     def __init__(self, agent: Agent, info: SessionInfo) -> None:
         self._agent = agent
         self.info = info
-        """Its row in the catalogue, when it was opened or last updated from here."""
+        """Its row in the catalogue, when it was opened."""
         self.id = info.id
         self.path = info.path
         """Its log file, in the file store."""
@@ -195,8 +186,8 @@ class Session:
     def run(
         self,
         prompt: Prompt,
-        *,
         strategy: t.Strategy | None = None,
+        *,
         idempotency_key: str | None = None,
         on_notification: OnNotification | None = None,
         **overrides: Unpack[CallOptions],
@@ -207,8 +198,8 @@ class Session:
     def stream(
         self,
         prompt: Prompt,
-        *,
         strategy: t.Strategy | None = None,
+        *,
         idempotency_key: str | None = None,
         on_notification: OnNotification | None = None,
         **overrides: Unpack[CallOptions],
@@ -219,8 +210,8 @@ class Session:
     def submit(
         self,
         prompt: Prompt,
-        *,
         strategy: t.Strategy | None = None,
+        *,
         idempotency_key: str | None = None,
         **overrides: Unpack[CallOptions],
     ) -> t.Receipt:
@@ -231,121 +222,31 @@ class Session:
         """Adds a prompt to the active run, at its next tool boundary."""
         return self.submit(prompt, strategy="steer")
 
-    def interrupt(self) -> bool:
-        """Ends the active run as `interrupted`, and says whether there was one."""
-        return self._agent.client.session_interrupt(session_id=self.id).interrupted
-
-    def wait(self, *, on_notification: OnNotification | None = None) -> t.RunResult:
-        """Waits until the session is idle, and gives the result of that interval."""
-        return self._resume("session/wait", {}, on_notification)
-
-    def subscribe(self, *, after: int | None = None) -> Subscription:
+    def subscribe(self, after: int | None = None) -> Subscription:
         """The session's events from now on, or starting with the stored ones after this `seq`."""
         params = {"session_id": self.id, "options": self._agent._scope.wire, "after": after}
         return Subscription(self._agent._connect(), params)._attached()
 
-    def messages(self) -> list[t.Message]:
-        """The messages on the active path, oldest first."""
-        return self._agent.client.session_messages(session_id=self.id).messages
-
-    def tree(self) -> list[t.TreeNode]:
-        """Every message, on all branches."""
-        return self._agent.client.session_tree(session_id=self.id).nodes
-
     def fork(
-        self, at: t.Message | str | None = None, *, before: bool | None = None, id: str | None = None
+        self,
+        at: t.Message | t.TreeNode | t.Receipt | str | None = None,
+        *,
+        before: bool | None = None,
+        id: str | None = None,
     ) -> Session:
         """Copies the conversation into a new session: all of it, or up to a message, or to just `before` it."""
-        last = None if at is None else _id(at)
-        info = self._agent.client.session_fork(session_id=self.id, at=last, before=before, new_id=id)
+        info = self._agent.client.session_fork(session_id=self.id, at=id_of(at), before=before, new_id=id)
         return Session(self._agent, info)
-
-    def rollback(
-        self, to: t.Message | str, *, files: bool | None = None, before: bool | None = None
-    ) -> list[str]:
-        """Goes back to a message, or to just `before` it. With `files` the workspace does too; gives what changed."""
-        client = self._agent.client
-        return client.session_rollback(session_id=self.id, to=_id(to), files=files, before=before).files
-
-    def compact(self, instructions: str | None = None) -> t.SessionCompactResult:
-        """Has the model summarise the history now."""
-        return self._agent.client.session_compact(session_id=self.id, instructions=instructions)
-
-    def set_model(self, model: str | None = None, *, provider: str | None = None) -> None:
-        """Changes the model from the next request on."""
-        self._agent.client.session_set(session_id=self.id, model=model, provider=provider)
-
-    def set_permission_mode(self, mode: t.PermissionMode) -> None:
-        """Changes the mode from the next tool call on."""
-        self._agent.client.session_set(session_id=self.id, permission_mode=mode)
-
-    def update(self, *, title: str | None = None, metadata: Mapping[str, Any] | None = None) -> None:
-        """Changes how the catalogue lists the session."""
-        self.info = self._agent.client.session_update(session_id=self.id, title=title, metadata=metadata)
-
-    def usage(self) -> t.SessionUsage:
-        """What the session has used, with its subagents and summaries."""
-        return self._agent.client.session_usage(session_id=self.id)
 
     def export(self, format: t.ExportFormat = "markdown") -> str:
         """The whole session as a document."""
-        return self._agent.client.session_export(session_id=self.id, format=format).text
-
-    def add_mcp_server(
-        self, name: str, server: t.McpServer | McpServerDict, *, persist: bool | None = None
-    ) -> t.McpStatus:
-        """Connects an MCP server now and, unless `persist` is false, saves it in the config file."""
-        return self._agent.client.mcp_add(session_id=self.id, name=name, server=server, persist=persist)
-
-    def mcp_status(self) -> list[t.McpStatus]:
-        """Connects to the session's MCP servers and reports on each."""
-        return self._agent.client.mcp_status(session_id=self.id).servers
-
-    def propose_plan(self, prompt: str | None = None, *, expires_in: float | None = None) -> str:
-        """In `plan` mode, puts the last reply, or the reply to `prompt`, forward as the plan, and gives its id."""
-        result = self._agent.client.plan_propose(session_id=self.id, prompt=prompt, expires_in=expires_in)
-        return result.plan_id
-
-    def get_plan(self, plan_id: str) -> str:
-        """A plan's text. Only a plan that was fetched can be approved."""
-        return self._agent.client.plan_get(session_id=self.id, plan_id=plan_id).text
-
-    def approve_plan(
-        self,
-        plan_id: str,
-        *,
-        permission_mode: t.PermissionMode | None = None,
-        on_notification: OnNotification | None = None,
-    ) -> t.RunResult:
-        """Leaves `plan` mode and carries the plan out."""
-        scope = self._agent._scope
-        params = {"session_id": self.id, "options": scope.wire, "plan_id": plan_id, "permission_mode": permission_mode}
-        return Run(self._agent._runtime, "plan/approve", params, scope).finish(on_notification)
-
-    def pending(self) -> list[t.PermissionRequest]:
-        """The parked calls."""
-        return self._agent.client.session_pending(session_id=self.id).requests
-
-    def resolve(
-        self,
-        request: t.PermissionRequest | str,
-        decision: t.Allow | t.Deny,
-        *,
-        on_notification: OnNotification | None = None,
-    ) -> t.RunResult:
-        """Answers a parked call, and goes on with its run."""
-        return self._resume("session/resolve", {"id": _id(request), "decision": decision}, on_notification)
+        result = self._agent.client.session_export(session_id=self.id, format=format)
+        return result.text
 
     def close(self) -> None:
         """Interrupts the session's run and frees its memory. It stays stored."""
         if not self._agent._runtime.closed:
             self._agent.client.session_close(session_id=self.id)
-            self._agent._runtime.held.pop(self.id, None)
-
-    def delete(self) -> None:
-        """Closes the session and deletes it, with its subagents' sessions and its snapshots."""
-        self._agent.client.session_delete(session_id=self.id)
-        self._agent._runtime.held.pop(self.id, None)
 
     def __enter__(self) -> Self:
         return self
@@ -353,18 +254,14 @@ class Session:
     def __exit__(self, *error: object) -> None:
         self.close()
 
-    def _resume(self, method: str, params: dict[str, Any], on_notification: OnNotification | None) -> t.RunResult:
+    def _resume(self, method: str, listener: OnNotification | None, **params: Any) -> t.RunResult:
         """Waits for runs that were begun earlier, whose callbacks and output type have been held since."""
         runtime, scope = self._agent._runtime, self._agent._scope
         held = list(runtime.held.get(self.id, ()))
-        params = {"session_id": self.id, "options": scope.wire, **params}
-        result = Run(runtime, method, params, held[-1] if held else scope).finish(on_notification)
+        params["options"] = scope.wire
+        result = Run(runtime, method, params, held[-1] if held else scope).finish(listener)
         # After `resolve`, prompts that were queued behind the parked run may still need theirs.
-        if result.stop_reason != "parked" and (method == "session/wait" or len(held) == 1):
+        idle = method == "session/wait" or (method == "session/resolve" and len(held) == 1)
+        if idle and result.stop_reason != "parked":
             runtime.release(self.id, held)
         return result
-
-
-def _id(value: Any) -> str:
-    identifier: str = getattr(value, "id", value)
-    return identifier

@@ -5,9 +5,10 @@ from __future__ import annotations
 
 from _weakref import ref
 
+from ._async_shortcuts import AgentShortcuts, SessionShortcuts
 from ._async_stream import AsyncStream, AsyncSubscription, Request, Run
 from ._asyncio import AsyncConnection as Connection
-from ._runtime import Runtime, prompt_params, unwrap
+from ._runtime import Runtime, id_of, prompt_params, unwrap
 from ._scope import Scope
 from ._tables import PROCESS_OPTIONS
 from .errors import RuntimeExited
@@ -23,14 +24,14 @@ if TYPE_CHECKING:
     from . import types as t
     from ._async_client import AsyncClient
     from ._async_stream import OnNotification
-    from .options import AgentOptions, CallOptions, McpServerDict, Path, Prompt
+    from .options import AgentOptions, CallOptions, Path, Prompt
 
 
-class AsyncAgent:
+class AsyncAgent(AgentShortcuts):
     """Options, and one runtime process that starts on first use. Share it between tasks."""
 
-    def __init__(self, **options: Unpack[AgentOptions]) -> None:
-        self._configure(options, None)
+    def __init__(self, model: str | None = None, /, **options: Unpack[AgentOptions]) -> None:
+        self._configure({"model": model, **options}, None)
 
     def _configure(self, options: Mapping[str, Any], parent: AsyncAgent | None) -> None:
         weak = ref(self)
@@ -62,9 +63,9 @@ class AsyncAgent:
     async def run(
         self,
         prompt: Prompt,
-        *,
-        session: AsyncSession | str | None = None,
+        session: AsyncSession | t.SessionInfo | str | None = None,
         strategy: t.Strategy | None = None,
+        *,
         idempotency_key: str | None = None,
         on_notification: OnNotification | None = None,
         **overrides: Unpack[CallOptions],
@@ -83,9 +84,9 @@ class AsyncAgent:
     def stream(
         self,
         prompt: Prompt,
-        *,
-        session: AsyncSession | str | None = None,
+        session: AsyncSession | t.SessionInfo | str | None = None,
         strategy: t.Strategy | None = None,
+        *,
         idempotency_key: str | None = None,
         on_notification: OnNotification | None = None,
         **overrides: Unpack[CallOptions],
@@ -93,9 +94,9 @@ class AsyncAgent:
         """Like `run`, but gives the events as they happen. Leaving the loop interrupts the run."""
         return AsyncStream(self._run(session, prompt, strategy, idempotency_key, overrides), on_notification)
 
-    async def session(self, id: str | None = None, *, create: bool | None = None) -> AsyncSession:
+    async def session(self, id: t.SessionInfo | str | None = None, create: bool | None = None) -> AsyncSession:
         """A new session, or the stored one with this id. With `create`, that one is made if it does not exist."""
-        params = {"session_id": id, "create": create, "options": self._scope.wire}
+        params = {"session_id": id_of(id), "create": create, "options": self._scope.wire}
         return AsyncSession(self, SessionInfo._adopt(await self._request("session/open", params)))
 
     async def sessions(
@@ -112,29 +113,9 @@ class AsyncAgent:
             params["cursor"] = page.next_cursor
         return found
 
-    async def models(self) -> list[t.ModelInfo]:
-        """The model catalogue."""
-        return (await self.client.model_list()).models
-
-    async def login_providers(self) -> list[t.LoginProvider]:
-        """The ways to log in."""
-        return (await self.client.login_providers()).providers
-
-    async def login_challenge(self, provider: str) -> t.LoginChallenge:
-        """Starts a login. Send the user to its `auth_url`, then call `complete_login`."""
-        return await self.client.login_challenge(provider=provider)
-
     async def complete_login(self, challenge: t.LoginChallenge | str, value: str = "") -> t.LoginResult:
         """Finishes a login with what the user pasted or, with no value, by waiting for the browser."""
-        return await self.client.login_complete(challenge_id=_id(challenge), value=value)
-
-    async def logout(self, provider: str) -> t.LoginResult:
-        """Revokes and removes a stored credential."""
-        return await self.client.login_logout(provider=provider)
-
-    async def persist_mcp_server(self, name: str, server: t.McpServer | McpServerDict) -> str:
-        """Saves an MCP server in the config file without connecting, and gives that file's path."""
-        return (await self.client.mcp_persist(name=name, server=server)).path
+        return await self.client.login_complete(challenge_id=id_of(challenge), value=value)
 
     async def close(self) -> None:
         """Interrupts every run and ends the runtime. Stored sessions stay."""
@@ -147,19 +128,29 @@ class AsyncAgent:
     async def __aexit__(self, *error: object) -> None:
         await self.close()
 
+    if not TYPE_CHECKING:
+
+        def __enter__(self, *error):
+            raise TypeError("write `async with AsyncAgent(...)`, or use Agent outside async code")
+
+        __exit__ = __enter__
+
     def _connect(self) -> Connection:
         connection: Connection = self._runtime.connect()
         return connection
 
     async def _request(self, method: str, params: dict[str, Any]) -> Any:
-        return unwrap(await Request(self._connect(), method, params).response())
+        result = unwrap(await Request(self._connect(), method, params).response())
+        if method in ("session/close", "session/delete"):
+            self._runtime.held.pop(params["session_id"], None)
+        return result
 
     def _prompt(
         self, session: Any, prompt: Prompt, strategy: str | None, key: str | None, overrides: Mapping[str, Any]
     ) -> tuple[dict[str, Any], Scope]:
         scope = Scope(overrides, self._scope) if overrides else self._scope
         params = {
-            "session_id": session and _id(session),
+            "session_id": id_of(session),
             "options": self._scope.wire,
             "overrides": scope.overrides if overrides else None,
             "strategy": strategy,
@@ -178,13 +169,13 @@ class AsyncAgent:
         return receipt
 
 
-class AsyncSession:
+class AsyncSession(SessionShortcuts):
     """One conversation. Get it from `AsyncAgent.session`."""
 
     def __init__(self, agent: AsyncAgent, info: SessionInfo) -> None:
         self._agent = agent
         self.info = info
-        """Its row in the catalogue, when it was opened or last updated from here."""
+        """Its row in the catalogue, when it was opened."""
         self.id = info.id
         self.path = info.path
         """Its log file, in the file store."""
@@ -195,8 +186,8 @@ class AsyncSession:
     async def run(
         self,
         prompt: Prompt,
-        *,
         strategy: t.Strategy | None = None,
+        *,
         idempotency_key: str | None = None,
         on_notification: OnNotification | None = None,
         **overrides: Unpack[CallOptions],
@@ -207,8 +198,8 @@ class AsyncSession:
     def stream(
         self,
         prompt: Prompt,
-        *,
         strategy: t.Strategy | None = None,
+        *,
         idempotency_key: str | None = None,
         on_notification: OnNotification | None = None,
         **overrides: Unpack[CallOptions],
@@ -219,8 +210,8 @@ class AsyncSession:
     async def submit(
         self,
         prompt: Prompt,
-        *,
         strategy: t.Strategy | None = None,
+        *,
         idempotency_key: str | None = None,
         **overrides: Unpack[CallOptions],
     ) -> t.Receipt:
@@ -231,121 +222,31 @@ class AsyncSession:
         """Adds a prompt to the active run, at its next tool boundary."""
         return await self.submit(prompt, strategy="steer")
 
-    async def interrupt(self) -> bool:
-        """Ends the active run as `interrupted`, and says whether there was one."""
-        return (await self._agent.client.session_interrupt(session_id=self.id)).interrupted
-
-    async def wait(self, *, on_notification: OnNotification | None = None) -> t.RunResult:
-        """Waits until the session is idle, and gives the result of that interval."""
-        return await self._resume("session/wait", {}, on_notification)
-
-    def subscribe(self, *, after: int | None = None) -> AsyncSubscription:
+    def subscribe(self, after: int | None = None) -> AsyncSubscription:
         """The session's events from now on, or starting with the stored ones after this `seq`."""
         params = {"session_id": self.id, "options": self._agent._scope.wire, "after": after}
         return AsyncSubscription(self._agent._connect(), params)
 
-    async def messages(self) -> list[t.Message]:
-        """The messages on the active path, oldest first."""
-        return (await self._agent.client.session_messages(session_id=self.id)).messages
-
-    async def tree(self) -> list[t.TreeNode]:
-        """Every message, on all branches."""
-        return (await self._agent.client.session_tree(session_id=self.id)).nodes
-
     async def fork(
-        self, at: t.Message | str | None = None, *, before: bool | None = None, id: str | None = None
+        self,
+        at: t.Message | t.TreeNode | t.Receipt | str | None = None,
+        *,
+        before: bool | None = None,
+        id: str | None = None,
     ) -> AsyncSession:
         """Copies the conversation into a new session: all of it, or up to a message, or to just `before` it."""
-        last = None if at is None else _id(at)
-        info = await self._agent.client.session_fork(session_id=self.id, at=last, before=before, new_id=id)
+        info = await self._agent.client.session_fork(session_id=self.id, at=id_of(at), before=before, new_id=id)
         return AsyncSession(self._agent, info)
-
-    async def rollback(
-        self, to: t.Message | str, *, files: bool | None = None, before: bool | None = None
-    ) -> list[str]:
-        """Goes back to a message, or to just `before` it. With `files` the workspace does too; gives what changed."""
-        client = self._agent.client
-        return (await client.session_rollback(session_id=self.id, to=_id(to), files=files, before=before)).files
-
-    async def compact(self, instructions: str | None = None) -> t.SessionCompactResult:
-        """Has the model summarise the history now."""
-        return await self._agent.client.session_compact(session_id=self.id, instructions=instructions)
-
-    async def set_model(self, model: str | None = None, *, provider: str | None = None) -> None:
-        """Changes the model from the next request on."""
-        await self._agent.client.session_set(session_id=self.id, model=model, provider=provider)
-
-    async def set_permission_mode(self, mode: t.PermissionMode) -> None:
-        """Changes the mode from the next tool call on."""
-        await self._agent.client.session_set(session_id=self.id, permission_mode=mode)
-
-    async def update(self, *, title: str | None = None, metadata: Mapping[str, Any] | None = None) -> None:
-        """Changes how the catalogue lists the session."""
-        self.info = await self._agent.client.session_update(session_id=self.id, title=title, metadata=metadata)
-
-    async def usage(self) -> t.SessionUsage:
-        """What the session has used, with its subagents and summaries."""
-        return await self._agent.client.session_usage(session_id=self.id)
 
     async def export(self, format: t.ExportFormat = "markdown") -> str:
         """The whole session as a document."""
-        return (await self._agent.client.session_export(session_id=self.id, format=format)).text
-
-    async def add_mcp_server(
-        self, name: str, server: t.McpServer | McpServerDict, *, persist: bool | None = None
-    ) -> t.McpStatus:
-        """Connects an MCP server now and, unless `persist` is false, saves it in the config file."""
-        return await self._agent.client.mcp_add(session_id=self.id, name=name, server=server, persist=persist)
-
-    async def mcp_status(self) -> list[t.McpStatus]:
-        """Connects to the session's MCP servers and reports on each."""
-        return (await self._agent.client.mcp_status(session_id=self.id)).servers
-
-    async def propose_plan(self, prompt: str | None = None, *, expires_in: float | None = None) -> str:
-        """In `plan` mode, puts the last reply, or the reply to `prompt`, forward as the plan, and gives its id."""
-        result = await self._agent.client.plan_propose(session_id=self.id, prompt=prompt, expires_in=expires_in)
-        return result.plan_id
-
-    async def get_plan(self, plan_id: str) -> str:
-        """A plan's text. Only a plan that was fetched can be approved."""
-        return (await self._agent.client.plan_get(session_id=self.id, plan_id=plan_id)).text
-
-    async def approve_plan(
-        self,
-        plan_id: str,
-        *,
-        permission_mode: t.PermissionMode | None = None,
-        on_notification: OnNotification | None = None,
-    ) -> t.RunResult:
-        """Leaves `plan` mode and carries the plan out."""
-        scope = self._agent._scope
-        params = {"session_id": self.id, "options": scope.wire, "plan_id": plan_id, "permission_mode": permission_mode}
-        return await Run(self._agent._runtime, "plan/approve", params, scope).finish(on_notification)
-
-    async def pending(self) -> list[t.PermissionRequest]:
-        """The parked calls."""
-        return (await self._agent.client.session_pending(session_id=self.id)).requests
-
-    async def resolve(
-        self,
-        request: t.PermissionRequest | str,
-        decision: t.Allow | t.Deny,
-        *,
-        on_notification: OnNotification | None = None,
-    ) -> t.RunResult:
-        """Answers a parked call, and goes on with its run."""
-        return await self._resume("session/resolve", {"id": _id(request), "decision": decision}, on_notification)
+        result = await self._agent.client.session_export(session_id=self.id, format=format)
+        return result.text
 
     async def close(self) -> None:
         """Interrupts the session's run and frees its memory. It stays stored."""
         if not self._agent._runtime.closed:
             await self._agent.client.session_close(session_id=self.id)
-            self._agent._runtime.held.pop(self.id, None)
-
-    async def delete(self) -> None:
-        """Closes the session and deletes it, with its subagents' sessions and its snapshots."""
-        await self._agent.client.session_delete(session_id=self.id)
-        self._agent._runtime.held.pop(self.id, None)
 
     async def __aenter__(self) -> Self:
         return self
@@ -353,18 +254,14 @@ class AsyncSession:
     async def __aexit__(self, *error: object) -> None:
         await self.close()
 
-    async def _resume(self, method: str, params: dict[str, Any], on_notification: OnNotification | None) -> t.RunResult:
+    async def _resume(self, method: str, listener: OnNotification | None, **params: Any) -> t.RunResult:
         """Waits for runs that were begun earlier, whose callbacks and output type have been held since."""
         runtime, scope = self._agent._runtime, self._agent._scope
         held = list(runtime.held.get(self.id, ()))
-        params = {"session_id": self.id, "options": scope.wire, **params}
-        result = await Run(runtime, method, params, held[-1] if held else scope).finish(on_notification)
+        params["options"] = scope.wire
+        result = await Run(runtime, method, params, held[-1] if held else scope).finish(listener)
         # After `resolve`, prompts that were queued behind the parked run may still need theirs.
-        if result.stop_reason != "parked" and (method == "session/wait" or len(held) == 1):
+        idle = method == "session/wait" or (method == "session/resolve" and len(held) == 1)
+        if idle and result.stop_reason != "parked":
             runtime.release(self.id, held)
         return result
-
-
-def _id(value: Any) -> str:
-    identifier: str = getattr(value, "id", value)
-    return identifier

@@ -11,7 +11,7 @@ from _thread import allocate_lock
 
 from ._model import Model, decode
 from ._tables import STORE_METHODS
-from .errors import CallbackError, MethodNotFound
+from .errors import CallbackError, InvalidRequest, MethodNotFound
 from .types import Decision, Document, File, HookAnswer, Image, Text, ToolCallResult
 
 TYPE_CHECKING = False
@@ -88,13 +88,21 @@ def blocks(parts: Any) -> list[Any]:
 def _block(part: Any) -> Any:
     if isinstance(part, str):
         return {"type": "text", "text": part}
-    return {"type": "file", "path": os.path.abspath(part)} if isinstance(part, os.PathLike) else part
+    if isinstance(part, os.PathLike):
+        return {"type": "file", "path": os.path.abspath(part)}
+    if not isinstance(part, (Model, dict)):
+        raise InvalidRequest(
+            f"a message is made of strings, Paths, and Image or File blocks, not {type(part).__name__}"
+        )
+    return part
 
 
 async def _tool(call: Call, tool: Any, params: dict[str, Any]) -> object:
     result = await call.invoke(tool.function, **tool.arguments(params["input"], ToolContext(call, params)))
     if isinstance(result, ToolCallResult):
         return result
+    if result is None:
+        return {"content": []}
     parts = result if isinstance(result, (list, tuple)) else [result]
     if isinstance(result, str) or any(isinstance(part, (Text, Image, Document, File)) for part in parts):
         return {"content": blocks(result)}

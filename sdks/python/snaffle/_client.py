@@ -342,7 +342,7 @@ class Client:
         provider: str | None = None,
         permission_mode: t.PermissionMode | None = None,
     ) -> t.Empty:
-        """Changes the session from its next model request or call on. This is `set_model` and `set_permission_mode`.
+        """Changes the session from its next model request or call on.
 
         - `session_id`: The session.
         - `options`: The agent's options.

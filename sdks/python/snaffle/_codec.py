@@ -42,7 +42,9 @@ def _plain(value: Any) -> Any:
         return str(value)
     if isinstance(value, Collection):
         return dict(value) if isinstance(value, Mapping) else list(value)
-    raise TypeError(f"a {type(value).__name__} has no JSON form; use plain data, a dataclass or a pydantic model")
+    raise TypeError(
+        f"the type {type(value).__name__} has no JSON form; use plain data, a dataclass or a pydantic model"
+    )
 
 
 class _Settings:

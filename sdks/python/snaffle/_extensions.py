@@ -8,6 +8,7 @@ import sys
 from ._callbacks import new_id
 from ._model import Model
 from .errors import ConfigError
+from .types import Event
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,9 +18,10 @@ if TYPE_CHECKING:
     from ._scope import Scope
     from ._tools import Tool
     from .options import HookFunction, Prompt
-    from .types import Event, HookName, Strategy
+    from .types import HookName, Strategy
 
     Submit = Callable[[str, Prompt, Strategy | None], Any]
+    Watcher = Callable[[Event], object]
 
 
 class ExtensionAPI:
@@ -41,11 +43,15 @@ class ExtensionAPI:
         """Asks `hook` about each event of this kind. Its answer counts."""
         self._add("hooks", self._scope.hook(event, hook))
 
-    def subscribe(self, watcher: Callable[[Event], object]) -> None:
-        """Shows `watcher` every event, in order. Its answer is ignored."""
-        if not callable(watcher):
-            raise ConfigError("subscribe takes one function, which sees every event; for a guard, use on(event, hook)")
-        self._add("watchers", int(self._scope.keep(watcher)))
+    def subscribe(self, event: str | Watcher, watcher: Watcher | None = None) -> None:
+        """Shows a function every event in order or, after the name of a type, each of those. Its answer is ignored."""
+        if watcher is None and callable(event):
+            return self._add("watchers", int(self._scope.keep(event)))
+        kinds = [member.type for member in Event.__args__ if hasattr(member, "type")]
+        if event not in kinds or not callable(watcher):
+            choices = f"a function, alone or after one of {', '.join(kinds)}"
+            raise ConfigError(f"subscribe takes {choices}; for a guard, use on(event, hook)")
+        return self.subscribe(lambda seen: watcher(seen) if seen.type == event else None)
 
     def tool(self, tool: Tool[..., Any]) -> None:
         """Adds a tool."""
@@ -58,6 +64,8 @@ class ExtensionAPI:
 
     def submit(self, session_id: str, prompt: Prompt, *, strategy: Strategy | None = None) -> Any:
         """Stores a prompt in a session, and gives its `Receipt`. Under an `AsyncAgent`, await it."""
+        if self._added is not None:
+            raise ConfigError("register(api) cannot call its own agent; submit from a tool, hook or command")
         if self._submit is None:
             raise ConfigError("extensions belong to an agent; pass them to Agent() or with_options()")
         return self._submit(session_id, prompt, strategy)

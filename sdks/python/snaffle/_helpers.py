@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
     from typing_extensions import Unpack
 
+    from ._async_stream import OnNotification
     from .options import AgentOptions, Prompt, Store
     from .types import Event, StoreCheck
 
@@ -45,10 +46,16 @@ def check_store(store: Store, executable: str | os.PathLike[str] | None = None) 
     return checks
 
 
-async def query(prompt: Prompt, **options: Unpack[AgentOptions]) -> AsyncGenerator[Event]:
+async def query(
+    prompt: Prompt,
+    *,
+    session: str | None = None,
+    on_notification: OnNotification | None = None,
+    **options: Unpack[AgentOptions],
+) -> AsyncGenerator[Event]:
     """Runs one prompt on an agent of its own, and yields its events."""
     from ._async_agent import AsyncAgent
 
-    async with AsyncAgent(**options) as agent, agent.stream(prompt) as events:
+    async with AsyncAgent(**options) as agent, agent.stream(prompt, session, on_notification=on_notification) as events:
         async for event in events:
             yield event

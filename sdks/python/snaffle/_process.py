@@ -56,7 +56,7 @@ def find_binary(executable: str | os.PathLike[str] | None, *, cluster: bool = Fa
     cause = f"{source} is {named!r}, which leads to no {name} program" if named else f"cannot find the {name} binary"
     raise RuntimeNotFound(
         f"{cause}. Pass its path as executable=, set SNAFFLE_BIN, "
-        "install the snaffle wheel that holds it (pip install snaffle), or put it on PATH."
+        "install the snaffle wheel, which holds it, or put it on PATH."
     )
 
 

@@ -72,6 +72,11 @@ def prompt_params(prompt: Prompt) -> dict[str, Any]:
     return {"prompt": prompt} if isinstance(prompt, str) else {"content": blocks(prompt)}
 
 
+def id_of(value: Any) -> Any:
+    """The id that a session, message, receipt or request stands for. Any other value stays as it is."""
+    return getattr(value, "message_id", None) or getattr(value, "id", value)
+
+
 def unwrap(response: dict[str, Any]) -> Any:
     """The result of a response, or its error, raised."""
     if error := response.get("error"):

@@ -9,6 +9,7 @@ from ._callbacks import CALLBACKS, new_id
 from ._extensions import ExtensionAPI, load_extensions
 from ._hints import Adapter
 from ._model import Model
+from ._tables import STORE_METHODS
 from ._tools import Tool
 from .errors import ConfigError
 
@@ -77,6 +78,9 @@ class Scope:
             case "store" if isinstance(value, str):
                 return {name: value, "store_callback": None}
             case "store":
+                if missing := [m for m in STORE_METHODS if not hasattr(value, m.removeprefix("store/"))]:
+                    verbs = ", ".join(method.removeprefix("store/") for method in missing)
+                    raise ConfigError(f'store must be "file", "memory" or a snaffle.Store; {value!r} lacks {verbs}')
                 return {name: "host", "store_callback": self.keep(value)}
             case "script":
                 return {name: [_reply(reply) for reply in _listed(name, value)]}
@@ -130,6 +134,13 @@ def _reply(reply: Any) -> dict[str, Any]:
         elif not isinstance(fields, dict):
             raise ConfigError(f"a scripted reply is text, a tool call or a list of those, not {part!r}")
         else:
-            fields = {name: value for name, value in fields.items() if name != "type"}
-            wire.update({"tool_calls": [*wire.get("tool_calls", ()), fields]} if "name" in fields else fields)
+            fields = {"tool_calls": [fields]} if "name" in fields else fields
+            calls = [*wire.get("tool_calls", ()), *map(_scripted_call, fields.get("tool_calls", ()))]
+            wire.update(fields, tool_calls=calls)
     return wire
+
+
+def _scripted_call(call: Any) -> Any:
+    """A `ToolCall` block has a type, which a scripted call does not."""
+    fields = call._wire() if isinstance(call, Model) else call
+    return {name: value for name, value in fields.items() if name != "type"} if isinstance(fields, dict) else fields

@@ -97,6 +97,8 @@ def tool(
     """
     if tier not in ("read", "write", "exec"):
         raise ConfigError(f"{tier!r} is not a tier; use read, write or exec")
+    if callable(name):
+        raise ConfigError("tool() gives a decorator; write tool(tier=...)(function)")
     # Hints that are written as strings may name the caller's local types.
     return lambda function: Tool(function, name, description, schema, tier, dict(sys._getframe(1).f_locals))
 

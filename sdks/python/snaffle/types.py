@@ -254,7 +254,7 @@ class ToolCall(Model):
     """The model asks for a tool to be run."""
 
     type: ClassVar[Literal["tool_call"]] = "tool_call"
-    id: str
+    id: str = ""
     """Unique in the session."""
     _: KW_ONLY
     name: str

@@ -40,7 +40,7 @@ def test_runtime_info_names_the_binary_and_the_versions_agree():
 
 
 def test_a_named_binary_that_is_missing_is_not_replaced(agent):
-    with pytest.raises(RuntimeNotFound, match=r"'/no/such'.*executable=.*SNAFFLE_BIN.*pip install.*PATH"):
+    with pytest.raises(RuntimeNotFound, match=r"'/no/such'.*executable=.*SNAFFLE_BIN.*wheel.*PATH"):
         agent(executable="/no/such").run("hi")
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 import pydantic
 import pytest
 
+import snaffle
 from snaffle import Allow, ConfigError, Deny, OutputError, Park, TextDelta, ToolContext, tool
 from snaffle._callbacks import CALLBACKS
 
@@ -185,3 +186,56 @@ def test_output_comes_as_the_callers_type(agent):
     with pytest.raises(OutputError, match="it is odd") as raised:
         judge.run("hi", output_schema=Even)
     assert raised.value.result.output == {"score": 3}
+
+
+def test_messages_and_receipts_stand_for_their_ids(agent):
+    session = agent(script=["one", "two"]).session()
+    first = session.run("a").messages[-1]
+    receipt = session.submit("b", "enqueue")
+    session.wait()
+    assert [message.text for message in session.fork(receipt).messages()] == ["a", "one", "b"]
+    session.rollback(first)
+    assert [message.text for message in session.messages()] == ["a", "one"]
+
+
+def test_a_script_takes_tool_call_blocks_alone_or_inside_a_reply(agent):
+    call = snaffle.ToolCall(name="ls", input={})
+    result = agent(script=[call, {"text": "Again.", "tool_calls": [call]}, "Done."]).run("Look.")
+    assert [message.role for message in result.messages].count("tool") == 2
+
+
+def test_an_extension_can_watch_one_type_of_event(agent):
+    seen = []
+    agent(script=["x"], extensions=[lambda api: api.subscribe("run_ended", seen.append)]).run("a")
+    assert [event.type for event in seen] == ["run_ended"]
+
+
+def test_a_dropped_copy_does_not_silence_the_watcher_of_a_kept_one(agent):
+    base, seen = agent(script=["x"] * 4), []
+    kept = base.with_options(extensions=[lambda api: api.subscribe("run_ended", seen.append)])
+    for _ in range(2):
+        kept.run("a")
+        base.with_options(extensions=[lambda api: api.subscribe(lambda event: None)]).run("b")
+    assert len(seen) == 2
+
+
+@pytest.mark.parametrize(
+    ("mistake", "fix"),
+    [
+        (lambda make: make(extensions=[lambda api: api.submit("s", "x")]), "submit from a tool, hook or command"),
+        (lambda make: make(extensions=[lambda api: api.subscribe("tool_call", print)]), "use on"),
+        (lambda make: make(store=object()), "lacks create, get"),
+        (lambda make: make(script=["x"]).run(None), "not NoneType"),
+        (lambda make: snaffle.tool(print, tier="read"), "gives a decorator"),
+        (lambda make: snaffle.AsyncAgent().__enter__(), "async with AsyncAgent"),
+    ],
+)
+def test_a_mistake_is_answered_with_its_fix(agent, mistake, fix):
+    with pytest.raises((snaffle.SnaffleError, TypeError), match=fix):
+        mistake(agent)
+
+
+def test_a_star_import_brings_the_lazy_names_too():
+    names = {}
+    exec("from snaffle import *", names)
+    assert {"Agent", "AsyncAgent", "tool", "Deny", "ConfigError"} <= names.keys()

@@ -1,9 +1,11 @@
 // The entry point: an agent, and the calls that need one only for a moment.
 
 import { Caller, promptParams, type RunOptions, type RunStream } from "./caller.js";
-import type { Prompt } from "./content.js";
+import { isObject } from "./codec.js";
+import { idOf, type Prompt } from "./content.js";
 import { Client, type RequestOptions } from "./generated/client.js";
 import { ConfigError, StoreError } from "./generated/errors.js";
+import { AgentShortcuts } from "./generated/shortcuts.js";
 import type { Store } from "./generated/store.js";
 import type * as types from "./generated/types.js";
 import { PROTOCOL_VERSION } from "./generated/types.js";
@@ -18,7 +20,7 @@ export interface AgentRunOptions<Output = unknown> extends RunOptions<Output> {
 }
 
 /** Options, and one runtime process that starts on first use and serves all the agent's sessions. */
-export class Agent<Output = unknown> implements AsyncDisposable {
+export class Agent<Output = unknown> extends AgentShortcuts implements AsyncDisposable {
   /** The generated low-level API. */
   readonly client: Client;
   readonly #caller: Caller;
@@ -27,25 +29,35 @@ export class Agent<Output = unknown> implements AsyncDisposable {
   /** @internal */
   constructor(options: types.Options<Output>, shared: Caller | Host);
   constructor(options: types.Options<Output> = {}, shared?: Caller | Host) {
+    if (!isObject(options as unknown))
+      throw new ConfigError('an agent takes its options as an object, such as { model: "..." }');
     const parent = shared instanceof Caller ? shared : undefined;
     const host = shared instanceof Caller ? shared.host : (shared ?? new Host(options));
-    this.#caller = new Caller(this, host, { ...options }, parent);
-    this.client = new Client(this.#caller.call);
+    const caller = new Caller(() => this, host, { ...options }, parent);
+    super(caller);
+    this.#caller = caller;
+    this.client = new Client(caller.call);
   }
 
   /** Runs a prompt to its end, in a new session unless `session` is given. Aborting interrupts the run. */
   async run<T = Output>(prompt: Prompt, options: AgentRunOptions<T> = {}): Promise<types.RunResult<T>> {
-    return this.#caller.run("session/run", runParams(prompt, options), options);
+    return this.#caller.run("session/run", promptParams(undefined, prompt, options), options);
   }
 
   /** Runs a prompt and yields its events. Leaving the loop interrupts the run. */
   stream<T = Output>(prompt: Prompt, options: AgentRunOptions<T> = {}): RunStream<T> {
-    return this.#caller.stream("session/run", runParams(prompt, options), options);
+    return this.#caller.stream("session/run", promptParams(undefined, prompt, options), options);
   }
 
   /** Makes a session, or opens the stored one with this id. */
-  async session(id?: string, { create, signal }: Pick<types.SessionOpenParams, "create"> & RequestOptions = {}) {
-    return new Session<Output>(this.#caller, await this.client.sessionOpen({ sessionId: id, create }, { signal }));
+  async session(
+    id?: string | types.SessionInfo,
+    { create, signal }: Pick<types.SessionOpenParams, "create"> & RequestOptions = {},
+  ) {
+    return new Session<Output>(
+      this.#caller,
+      await this.client.sessionOpen({ sessionId: id && idOf(id), create }, { signal }),
+    );
   }
 
   /** The stored sessions, the most recently changed first: all of them, or the first `limit`. */
@@ -75,34 +87,13 @@ export class Agent<Output = unknown> implements AsyncDisposable {
     return new Agent<T>(options, this.#caller);
   }
 
-  /** The model catalogue. */
-  async models(options?: RequestOptions): Promise<types.ModelInfo[]> {
-    return (await this.client.modelList({}, options)).models;
-  }
-
-  /** The ways to log in. */
-  async loginProviders(options?: RequestOptions): Promise<types.LoginProvider[]> {
-    return (await this.client.loginProviders({}, options)).providers;
-  }
-
-  /** Starts a login. */
-  loginChallenge(provider: string, options?: RequestOptions): Promise<types.LoginChallenge> {
-    return this.client.loginChallenge({ provider }, options);
-  }
-
   /** Finishes a login with a key, a code or the browser's last address. With none, it waits for the browser. */
-  completeLogin(challenge: types.LoginChallenge, value = "", options?: RequestOptions): Promise<types.LoginResult> {
-    return this.client.loginComplete({ challengeId: challenge.id, value }, options);
-  }
-
-  /** Revokes and removes a stored credential. */
-  logout(provider: string, options?: RequestOptions): Promise<types.LoginResult> {
-    return this.client.loginLogout({ provider }, options);
-  }
-
-  /** Saves an MCP server in the config file without connecting, and gives the file's path. */
-  async persistMcpServer(name: string, server: types.McpServer, options?: RequestOptions): Promise<string> {
-    return (await this.client.mcpPersist({ name, server }, options)).path;
+  completeLogin(
+    challenge: types.LoginChallenge | string,
+    value = "",
+    options?: RequestOptions,
+  ): Promise<types.LoginResult> {
+    return this.client.loginComplete({ challengeId: idOf(challenge), value }, options);
   }
 
   /** Ends the runtime, with its runs and their commands. Sessions stay stored. */
@@ -113,10 +104,6 @@ export class Agent<Output = unknown> implements AsyncDisposable {
   [Symbol.asyncDispose](): Promise<void> {
     return this.close();
   }
-}
-
-function runParams(prompt: Prompt, { session, ...options }: AgentRunOptions) {
-  return promptParams(typeof session === "object" ? session.id : session, prompt, options);
 }
 
 /** Runs one prompt on an agent of its own, and yields the events. */

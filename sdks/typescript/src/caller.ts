@@ -1,12 +1,13 @@
 // Makes requests on an agent's behalf: adds its options, and keeps callbacks for as long as they can be called.
 
-import type { Agent } from "./agent.js";
-import type { Fields } from "./codec.js";
+import type { Agent, AgentRunOptions } from "./agent.js";
+import { type Fields, isObject } from "./codec.js";
 import type { Connection, Method } from "./connection.js";
-import { type Prompt, toBlocks } from "./content.js";
+import { idOf, type Prompt, toBlocks } from "./content.js";
 import { Inbox } from "./events.js";
+import { refuseDuringRegister } from "./extension.js";
 import type { Call, RequestOptions } from "./generated/client.js";
-import { errorFrom, OutputError } from "./generated/errors.js";
+import { ConfigError, errorFrom, OutputError } from "./generated/errors.js";
 import { methods, structs } from "./generated/shapes.js";
 import type { CallOptions, Event, Options, RunResult, Strategy } from "./generated/types.js";
 import { type Host, type Listener, Scope } from "./host.js";
@@ -37,10 +38,12 @@ export interface RunStream<Output = unknown> extends AsyncGenerator<Event, RunRe
 }
 
 /** The parameters of `session/run` and `session/submit`. */
-export function promptParams(sessionId: string | undefined, prompt: Prompt, options: RunOptions): Fields {
-  const { signal: _signal, onNotification: _listener, strategy, idempotencyKey, ...overrides } = options;
+export function promptParams(sessionId: string | undefined, prompt: Prompt, options: AgentRunOptions): Fields {
+  if (!isObject(options as unknown)) throw new ConfigError("the options that follow a prompt must be an object");
+  const { signal: _signal, onNotification: _listener, session, strategy, idempotencyKey, ...overrides } = options;
+  if (sessionId && session) throw new ConfigError("`session` is for an agent's calls; a session runs its own prompts");
   return {
-    sessionId,
+    sessionId: session ? idOf(session) : sessionId,
     strategy,
     idempotencyKey,
     ...(typeof prompt === "string" ? { prompt } : { content: toBlocks(prompt) }),
@@ -52,7 +55,7 @@ export class Caller {
   #settings: Promise<Settings> | undefined;
 
   constructor(
-    readonly agent: Agent,
+    private readonly agent: () => Agent,
     readonly host: Host,
     private readonly options: Options,
     private readonly parent: Caller | undefined,
@@ -60,8 +63,9 @@ export class Caller {
 
   /** The agent's settings. Extensions load on first use, and once. */
   settings(): Promise<Settings> {
+    refuseDuringRegister(this.agent());
     this.#settings ??= (async () => {
-      const own = await prepare(this.options, this.agent, this.host);
+      const own = await prepare(this.options, this.agent(), this.host);
       if (this.parent) return layer(await this.parent.settings(), own);
       this.host.retain(own.scopes);
       return own;
@@ -70,7 +74,7 @@ export class Caller {
   }
 
   readonly call = (async (method: Method, given: Fields, { signal }: RequestOptions = {}) => {
-    const ready = (options: unknown) => prepare(options as Options, this.agent, this.host);
+    const ready = (options: unknown) => prepare(options as Options, this.agent(), this.host);
     const settings = await (given.options ? ready(given.options) : this.settings());
     const overrides = given.overrides ? await ready(given.overrides) : undefined;
     const [paramsType, resultType] = methods[method];

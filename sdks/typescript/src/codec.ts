@@ -61,9 +61,13 @@ export function encode(value: unknown, shape: Shape | undefined): unknown {
 /** The fields that `decode` adds. */
 const derived: Record<string, string> = { Message: "text", RunResult: "events" };
 
+export function snakeCase(name: string): string {
+  return name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+}
+
 /** The wire name of a key that this SDK does not know, which a newer runtime may. */
 function strayName(key: string, rows: Row[]): string {
-  const name = key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+  const name = snakeCase(key);
   // Passing `timeout` on would read milliseconds as seconds.
   const meant = rows.find(([wire]) => wire === name);
   if (meant) throw new ConfigError(`unknown option \`${key}\`; did you mean \`${meant[1]}\`?`);

@@ -3,7 +3,7 @@
 import type { Readable } from "node:stream";
 import { decode, encode, type Fields, toLine } from "./codec.js";
 import { errorFrom, InternalError, MethodNotFound } from "./generated/errors.js";
-import { errorCodes, methods } from "./generated/shapes.js";
+import { errorCodes, methods, structs } from "./generated/shapes.js";
 import type { ErrorInfo } from "./generated/types.js";
 
 /** How long a cancelled request may take to end before its caller is let go anyway. */
@@ -154,5 +154,8 @@ export class Connection {
 
 function errorInfo({ code, message, data }: NonNullable<Envelope["error"]>): ErrorInfo {
   const name = Object.entries(errorCodes).find(([, number]) => number === code)?.[0] ?? "InternalError";
-  return decode({ code: name, message, ...data }, "ErrorInfo") as ErrorInfo;
+  const info = decode({ code: name, message, ...data }, "ErrorInfo") as ErrorInfo;
+  // The runtime suggests an option by its name on the wire.
+  const meant = structs.Options?.find(([wire, own]) => wire !== own && info.message.endsWith(`mean \`${wire}\`?`));
+  return meant ? { ...info, message: `${info.message} Here it is \`${meant[1]}\`.` } : info;
 }

@@ -1,13 +1,23 @@
 // Prompts, and the blocks and decisions that programs write.
 
+import { InvalidRequest } from "./generated/errors.js";
 import type * as types from "./generated/types.js";
 
 /** A string, in which a `/command` expands, or a list of strings, images and files. */
 export type Prompt = string | readonly (string | types.Block)[];
 
 export function toBlocks(parts: Prompt): types.Block[] {
-  const list = typeof parts === "string" ? [parts] : parts;
-  return list.map((part) => (typeof part === "string" ? { type: "text", text: part } : part));
+  return [parts].flat().map((part) => {
+    if (typeof part === "string") return { type: "text", text: part };
+    if (part?.type) return part;
+    throw new InvalidRequest("a message is a string, or an array of strings, image(...) and file(...)");
+  });
+}
+
+/** The id that a session, message, receipt or request stands for. */
+export function idOf(value: string | { readonly id: string } | types.Receipt): string {
+  if (typeof value !== "object" || value === null) return value;
+  return "messageId" in value ? value.messageId : value.id;
 }
 
 /** An image, from its bytes. */
@@ -20,8 +30,10 @@ export function file(path: string): types.File {
   return { type: "file", path };
 }
 
-/** Run the call, with other arguments if they are given. */
-export function Allow(input?: Record<string, unknown>): types.Allow {
+/** Run the call, with other arguments if `input` is given. */
+export function Allow({ input, ...stray }: Pick<types.Allow, "input"> = {}): types.Allow {
+  // Ignoring them would run the call with the arguments that the guard meant to replace.
+  if (Object.keys(stray).length > 0) throw new TypeError("to change a call's arguments, write Allow({ input })");
   return { type: "allow", input };
 }
 

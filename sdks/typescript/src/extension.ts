@@ -1,5 +1,6 @@
 // Extensions that run in this process: `register(api)` functions and JavaScript files.
 
+import { AsyncLocalStorage } from "node:async_hooks";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Agent } from "./agent.js";
@@ -7,6 +8,7 @@ import { promptParams, type SubmitOptions } from "./caller.js";
 import type { Prompt } from "./content.js";
 import { watcher } from "./events.js";
 import { ConfigError } from "./generated/errors.js";
+import { unions } from "./generated/shapes.js";
 import type * as types from "./generated/types.js";
 import { type HookFunction, registerHook } from "./hooks.js";
 import type { Listener, Scope } from "./host.js";
@@ -16,12 +18,17 @@ import { registerTool, type Tool } from "./tool.js";
 export interface ExtensionApi<Config = unknown> {
   /** This extension's own settings. */
   readonly config: Config;
-  /** The agent that loaded it. Use it from callbacks: its calls wait until every `register` has returned. */
+  /** The agent that loaded it. Use it from callbacks: `register` itself cannot call it. */
   readonly agent: Agent;
   /** Is asked about an event whose answer counts. */
   on<Name extends types.HookName>(event: Name, hook: HookFunction<Name>): void;
   /** Watches every event. */
   subscribe(listener: Listener): void;
+  /** Watches the events of one type. */
+  subscribe<Type extends types.Event["type"]>(
+    type: Type,
+    listener: (event: Extract<types.Event, { type: Type }>) => unknown,
+  ): void;
   /** Stores a prompt in a session, as `Session.submit` does. */
   submit(sessionId: string, prompt: Prompt, options?: SubmitOptions): Promise<types.Receipt>;
   /** Adds a tool. */
@@ -62,6 +69,26 @@ export async function importRegister(path: string): Promise<Register> {
   return found;
 }
 
+/** A listener that hears the events of one type. */
+function only(type: string, listener: unknown): Listener {
+  const known = [...(unions.Event?.members.keys() ?? [])];
+  if (typeof listener !== "function" || !known.includes(type)) {
+    const choices = `a function, alone or after one of ${known.join(", ")}`;
+    throw new ConfigError(`\`subscribe\` takes ${choices}; for a guard, use on(event, hook)`);
+  }
+  return (event) => event.type === type && listener(event);
+}
+
+/** For each agent whose extension is being registered, tells the code that `register` runs from the rest. */
+const registering = new WeakMap<Agent, AsyncLocalStorage<true>>();
+
+/** An agent's calls wait for `register`, so one that it makes would wait for ever. */
+export function refuseDuringRegister(agent: Agent): void {
+  if (registering.get(agent)?.getStore()) {
+    throw new ConfigError("`register` cannot call its own agent; call it from a tool, hook or command");
+  }
+}
+
 async function register(extension: Register, config: unknown, agent: Agent, scope: Scope, added: Added) {
   let open = true;
   const add = <T>(list: T[], item: T) => {
@@ -69,18 +96,26 @@ async function register(extension: Register, config: unknown, agent: Agent, scop
     if (!open) throw new ConfigError("an extension can add things only until its `register` returns");
     list.push(item);
   };
-  await extension({
+  const api: ExtensionApi<never> = {
     config: config as never,
     agent,
     submit: (sessionId, prompt, options = {}) =>
       agent.client.sessionSubmit({ ...promptParams(sessionId, prompt, options), sessionId }, options),
     on: (event, hook) => add(added.hooks, registerHook(event, hook, scope)),
-    subscribe: (listener) => add(added.watchers, scope.sink(watcher(listener))),
+    subscribe: (first: Listener | string, second?: unknown) =>
+      add(added.watchers, scope.sink(watcher(typeof first === "function" ? first : only(first, second)))),
     tool: (tool) => add(added.hostTools, registerTool(tool, scope)),
     command(name, expand, description) {
       const expander = async ({ args }: types.CommandExpandParams) => ({ prompt: await expand(args) });
       add(added.commands, { callback: scope.callback(name, expander), name, description });
     },
-  });
-  open = false;
+  };
+  const inside = new AsyncLocalStorage<true>();
+  registering.set(agent, inside);
+  try {
+    await inside.run(true, extension, api);
+  } finally {
+    open = false;
+    inside.disable();
+  }
 }

@@ -1,6 +1,6 @@
 // Guards: hooks and `onPermission`.
 
-import { isObject } from "./codec.js";
+import { isObject, snakeCase } from "./codec.js";
 import { ConfigError } from "./generated/errors.js";
 import { unions } from "./generated/shapes.js";
 import type * as types from "./generated/types.js";
@@ -33,7 +33,7 @@ export function registerHook(
     if (typeof answer === "string") return { text: answer };
     return isObject(answer) && !("type" in answer) ? answer : { decision: decision(answer) };
   });
-  return { callback, event };
+  return { callback, event: snakeCase(event) as types.HookName };
 }
 
 export function registerPermission(ask: PermissionFunction, scope: Scope): string {

@@ -48,7 +48,7 @@ export class Host {
   /** Where relative paths start: the current directory when the agent was made. */
   readonly dir = process.cwd();
   #link: Link | undefined;
-  #closed = false;
+  closed = false;
 
   /** Whether the runtime started this program, and so already has the agent's options. */
   readonly guest: boolean;
@@ -65,13 +65,13 @@ export class Host {
 
   /** The connection to a live runtime. If the last one died, this starts another. */
   connection(): Connection {
-    if (this.#closed) throw new RuntimeExited("the agent is closed; make a new one");
+    if (this.closed) throw new RuntimeExited("the agent is closed; make a new one");
     if (!this.#link || this.#link.connection.failure) this.#link = this.#connect();
     return this.#link.connection;
   }
 
   async close(): Promise<void> {
-    this.#closed = true;
+    this.closed = true;
     await this.#link?.stop();
   }
 

@@ -15,5 +15,5 @@ export type { Listener } from "./host.js";
 export type { ScriptStep } from "./options.js";
 export type { Schema, StandardSchema } from "./schema.js";
 export { serveExtension } from "./serve.js";
-export { Session, type Subscription } from "./session.js";
+export { type ForkOptions, Session, type Subscription } from "./session.js";
 export { type CallbackContext, type Tool, type ToolContext, ToolReply, tool } from "./tool.js";

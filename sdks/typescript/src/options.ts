@@ -73,7 +73,8 @@ function toReply(step: ScriptStep): unknown {
   const text = parts.filter((part) => typeof part === "string");
   return {
     text: text.length > 0 ? text.join("") : undefined,
-    toolCalls: parts.filter((part) => typeof part !== "string"),
+    // A `ToolCall` block has a type, which a scripted call does not.
+    toolCalls: parts.flatMap((part) => (typeof part === "string" ? [] : [{ ...part, type: undefined }])),
   };
 }
 

@@ -24,6 +24,7 @@ function standard(schema: Schema | undefined): StandardSchema["~standard"] | und
 
 export function toJsonSchema(schema: Schema): unknown {
   const library = standard(schema);
+  if (!library && typeof schema === "function") throw new ConfigError("a schema is JSON Schema, or one such as zod's");
   if (!library) return schema;
   if (library.jsonSchema) return library.jsonSchema.input({ target: "draft-2020-12" });
   throw new ConfigError(

@@ -43,8 +43,11 @@ export class ToolReply {
   }
 }
 
+const TOOL_FORM = 'tool({ name, description, tier: "read" | "write" | "exec", inputSchema, run })';
+
 /** Defines a tool. With a Standard Schema, the type of `run`'s input follows from it. */
 export function tool<Input = Record<string, unknown>>(definition: Tool<Input>): Tool<Input> {
+  if (typeof definition !== "object") throw new ConfigError(`write ${TOOL_FORM}`);
   return definition;
 }
 
@@ -58,8 +61,10 @@ export function contextOf<T extends object>(signal: () => AbortSignal, fields: T
 }
 
 export function registerTool(definition: Tool, scope: Scope): HostTool {
-  if (typeof definition?.run !== "function" || !definition.tier) {
-    throw new ConfigError(`the tool \`${definition?.name}\` needs \`run\` and a \`tier\` of read, write or exec`);
+  // Under another name, the schema would be ignored and the model told of no arguments.
+  const misnamed = isObject(definition) && ["schema", "parameters", "input_schema"].some((key) => key in definition);
+  if (typeof definition?.run !== "function" || !definition.tier || (misnamed && !definition.inputSchema)) {
+    throw new ConfigError(`the tool \`${definition?.name}\` is incomplete; write ${TOOL_FORM}`);
   }
   const { name, description, tier, inputSchema } = definition;
   const schema = inputSchema ? toJsonSchema(inputSchema) : { type: "object", properties: {} };

@@ -6,7 +6,17 @@ import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
 import { inspect } from "node:util";
-import { Agent, ConfigError, checkStore, Deny, OutputError, ProviderError, SnaffleError, StoreError } from "snaffle";
+import {
+  Agent,
+  Allow,
+  ConfigError,
+  checkStore,
+  Deny,
+  OutputError,
+  ProviderError,
+  SnaffleError,
+  StoreError,
+} from "snaffle";
 import { z } from "zod";
 import { here, makeAgent, program, readTool } from "./support.js";
 
@@ -176,4 +186,53 @@ test("checkStore passes a right store and fails one that does not fence", async 
     }
   }
   await assert.rejects(checkStore(new Careless()), StoreError);
+});
+
+test("a register that awaits its own agent fails and does not hang", async (t) => {
+  const agent = makeAgent(t, { script: ["x"], extensions: [() => agent.models()] });
+  await assert.rejects(agent.run("go"), { name: "ConfigError", message: /cannot call its own agent/ });
+});
+
+test("calls from elsewhere wait for a slow register", async (t) => {
+  const agent = makeAgent(t, { script: ["x", "x"], extensions: [() => new Promise(setImmediate)] });
+  const results = await Promise.all([agent.run("a"), agent.run("b")]);
+  assert.deepEqual([results[0].text, results[1].text], ["x", "x"]);
+});
+
+test("messages and receipts stand for their ids", async (t) => {
+  const session = await makeAgent(t, { script: ["one", "two"] }).session();
+  const texts = async (of) => (await of.messages()).map(({ text }) => text);
+  const first = (await session.run("a")).messages.at(-1);
+  const receipt = await session.submit("b");
+  await session.wait();
+  assert.deepEqual(await texts(await session.fork({ at: receipt })), ["a", "one", "b"]);
+  for (const at of [first, first.id]) assert.deepEqual(await texts(await session.fork(at)), ["a", "one"]);
+  await session.rollback(first);
+  assert.deepEqual(await texts(session), ["a", "one"]);
+});
+
+test("an extension can watch one type of event, but not a hook's", async (t) => {
+  const seen = [];
+  const watching = (type) => ({ script: ["x"], extensions: [(api) => api.subscribe(type, (e) => seen.push(e.type))] });
+  await makeAgent(t, watching("run_ended")).run("a");
+  assert.deepEqual(seen, ["run_ended"]);
+  await assert.rejects(makeAgent(t, watching("tool_call")).run("a"), /use on/);
+});
+
+test("a hook's name may be in camelCase", async (t) => {
+  const agent = makeAgent(t, { tools: ["ls"], script: [{ name: "ls" }, "x"], hooks: { toolCall: () => Deny("no") } });
+  assert.equal((await agent.run("a")).denials.length, 1);
+});
+
+test("a mistake is answered with its fix", async (t) => {
+  const misnamed = { name: "t", description: "t", tier: "read", schema: {}, run() {} };
+  for (const [options, fix] of [
+    [{ maxTurn: 1 }, /`maxTurns`/],
+    [{ tools: [misnamed] }, /inputSchema/],
+    [{ outputSchema: String }, /JSON Schema/],
+  ]) {
+    await assert.rejects(makeAgent(t, { script: ["x"], ...options }).run("a"), fix);
+  }
+  await assert.rejects(makeAgent(t, { script: ["x"] }).run({ prompt: "a" }), /a string, or an array/);
+  assert.throws(() => Allow({ command: "ls" }), /Allow\(\{ input \}\)/);
 });

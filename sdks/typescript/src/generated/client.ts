@@ -258,7 +258,7 @@ export class Client {
   }
 
   /**
-   * Changes the session from its next model request or call on. This is `set_model` and `set_permission_mode`.
+   * Changes the session from its next model request or call on.
    * @throws {SessionNotFound}
    * @throws {StoreError}
    * @throws {ConfigError}
