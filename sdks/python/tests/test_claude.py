@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Literal, TypedDict
 
@@ -137,6 +138,36 @@ def test_schemas_come_from_hints_and_pydantic_models():
         "kind": {"type": "string", "enum": ["a", "b"]},
     }
     assert (model["inputSchema"]["required"], model["annotations"]) == (["count"], {"readOnlyHint": True})
+
+
+@pytest.mark.parametrize(
+    "given, fault",
+    [
+        ({"count": 1.0, "parts": [{"name": "ab"}], "note": None}, None),
+        ({}, "required"),
+        ({"count": True}, "type"),
+        ({"count": 0}, "minimum"),
+        ({"count": 1, "note": 2}, "anyOf"),
+        ({"count": 1, "other": 1}, "not allowed"),
+        ({"count": 1, "parts": [{"name": "abc"}]}, r"\[0\]\['name'\] does not meet maxLength"),
+    ],
+)
+def test_a_handler_never_sees_input_that_breaks_its_schema(given, fault):
+    class Part(pydantic.BaseModel):
+        name: str = pydantic.Field(max_length=2)
+
+    class Order(pydantic.BaseModel, extra="forbid"):
+        count: int = pydantic.Field(ge=1)
+        parts: list[Part] = []
+        note: str | None = None
+
+    @claude.tool("t", "d", Order)
+    async def handler(data):
+        return {"content": []}
+
+    call = claude.create_sdk_mcp_server("s", tools=[handler])["instance"].call("t", given)
+    with pytest.raises(ValueError, match=fault) if fault else nullcontext():
+        assert asyncio.run(call) == {"content": [], "isError": False}
 
 
 def test_a_torn_transcript_with_parallel_calls_is_read_whole(tmp_path, monkeypatch):

@@ -5,43 +5,211 @@ from snaffle.claude import ClaudeAgentOptions, query
 async for message in query(prompt="Hi", options=ClaudeAgentOptions(model="gpt-5.6-terra")):
     print(message)
 """
+# ruff: noqa: F403, F405
 
-from ._errors import ClaudeSDKError as ClaudeSDKError
-from ._errors import CLIConnectionError as CLIConnectionError
-from ._errors import CLIJSONDecodeError as CLIJSONDecodeError
-from ._errors import CLINotFoundError as CLINotFoundError
-from ._errors import ProcessError as ProcessError
-from ._errors import ResultError as ResultError
-from ._install import install as install
-from ._mcp import create_sdk_mcp_server as create_sdk_mcp_server
-from ._sessions import delete_session as delete_session
-from ._sessions import fork_session as fork_session
-from ._sessions import get_session_info as get_session_info
-from ._sessions import get_session_messages as get_session_messages
-from ._sessions import get_subagent_messages as get_subagent_messages
-from ._sessions import list_sessions as list_sessions
-from ._sessions import list_subagents as list_subagents
-from ._sessions import rename_session as rename_session
-from ._sessions import tag_session as tag_session
-from ._store import InMemorySessionStore as InMemorySessionStore
-from ._store import delete_session_via_store as delete_session_via_store
-from ._store import fork_session_via_store as fork_session_via_store
-from ._store import get_session_info_from_store as get_session_info_from_store
-from ._store import get_session_messages_from_store as get_session_messages_from_store
-from ._store import get_subagent_messages_from_store as get_subagent_messages_from_store
-from ._store import import_session_to_store as import_session_to_store
-from ._store import list_sessions_from_store as list_sessions_from_store
-from ._store import list_subagents_from_store as list_subagents_from_store
-from ._store import rename_session_via_store as rename_session_via_store
-from ._store import tag_session_via_store as tag_session_via_store
-from ._tools import SdkMcpTool as SdkMcpTool
-from ._tools import ToolAnnotations as ToolAnnotations
-from ._tools import tool as tool
-from ._transcript import ForkSessionResult as ForkSessionResult
-from ._transcript import fold_session_summary as fold_session_summary
-from ._transcript import project_key_for_directory as project_key_for_directory
-from ._transport import Transport as Transport
-from ._version import __version__ as __version__
-from .client import ClaudeSDKClient as ClaudeSDKClient
-from .query import query as query
-from .types import *  # noqa: F403
+from ._errors import ClaudeSDKError, CLIConnectionError, CLIJSONDecodeError, CLINotFoundError, ProcessError, ResultError
+from ._install import install
+from ._mcp import create_sdk_mcp_server
+from ._sessions import (
+    delete_session,
+    fork_session,
+    get_session_info,
+    get_session_messages,
+    get_subagent_messages,
+    list_sessions,
+    list_subagents,
+    rename_session,
+    tag_session,
+)
+from ._store import (
+    InMemorySessionStore,
+    delete_session_via_store,
+    fork_session_via_store,
+    get_session_info_from_store,
+    get_session_messages_from_store,
+    get_subagent_messages_from_store,
+    import_session_to_store,
+    list_sessions_from_store,
+    list_subagents_from_store,
+    rename_session_via_store,
+    tag_session_via_store,
+)
+from ._tools import SdkMcpTool, ToolAnnotations, tool
+from ._transcript import ForkSessionResult, fold_session_summary, project_key_for_directory
+from ._transport import Transport
+from ._version import __version__
+from .client import ClaudeSDKClient
+from .query import query
+from .types import *
+
+__all__ = [
+    "AgentDefinition",
+    "AssistantMessage",
+    "BackgroundTaskSummary",
+    "BaseHookInput",
+    "CLIConnectionError",
+    "CLIJSONDecodeError",
+    "CLINotFoundError",
+    "CanUseTool",
+    "CanUseToolShadowedWarning",
+    "ClaudeAgentOptions",
+    "ClaudeSDKClient",
+    "ClaudeSDKError",
+    "ContentBlock",
+    "ContextUsageCategory",
+    "ContextUsageResponse",
+    "ConversationResetMessage",
+    "CwdChangedHookSpecificOutput",
+    "DeferredToolUse",
+    "EffortLevel",
+    "ElicitationHookSpecificOutput",
+    "ElicitationResultHookSpecificOutput",
+    "FastModeDisabledReason",
+    "FastModeState",
+    "FileChangedHookSpecificOutput",
+    "ForkSessionResult",
+    "HookCallback",
+    "HookContext",
+    "HookEffort",
+    "HookEventMessage",
+    "HookInput",
+    "HookJSONOutput",
+    "HookMatcher",
+    "InMemorySessionStore",
+    "McpSdkServerConfig",
+    "McpServerConfig",
+    "McpServerConnectionStatus",
+    "McpServerInfo",
+    "McpServerStatus",
+    "McpServerStatusConfig",
+    "McpStatusResponse",
+    "McpToolAnnotations",
+    "McpToolInfo",
+    "Message",
+    "MessageDisplayHookSpecificOutput",
+    "MessageOrigin",
+    "MessageOriginKind",
+    "MirrorErrorMessage",
+    "ModelUsage",
+    "NotificationHookInput",
+    "NotificationHookSpecificOutput",
+    "PermissionDeniedHookSpecificOutput",
+    "PermissionMode",
+    "PermissionRequestHookInput",
+    "PermissionRequestHookSpecificOutput",
+    "PermissionResult",
+    "PermissionResultAllow",
+    "PermissionResultDeny",
+    "PermissionUpdate",
+    "PostModelSwitchHookSpecificOutput",
+    "PostToolBatchHookSpecificOutput",
+    "PostToolUseFailureHookInput",
+    "PostToolUseFailureHookSpecificOutput",
+    "PostToolUseHookInput",
+    "PostToolUseHookSpecificOutput",
+    "PreCompactHookInput",
+    "PreModelSwitchHookSpecificOutput",
+    "PreToolUseHookInput",
+    "PreToolUseHookSpecificOutput",
+    "ProcessError",
+    "RateLimitEvent",
+    "RateLimitInfo",
+    "RateLimitStatus",
+    "RateLimitType",
+    "ResultError",
+    "ResultMessage",
+    "SDKControlSetPermissionModeResponse",
+    "SDKSessionInfo",
+    "SandboxAwsPair",
+    "SandboxCredentialEnvVarEntry",
+    "SandboxCredentialFileEntry",
+    "SandboxCredentialsConfig",
+    "SandboxFilesystemConfig",
+    "SandboxIgnoreViolations",
+    "SandboxNetworkConfig",
+    "SandboxRipgrepConfig",
+    "SandboxSettings",
+    "SandboxSigv4Config",
+    "SandboxTlsTerminateConfig",
+    "SdkBeta",
+    "SdkMcpTool",
+    "SdkPluginConfig",
+    "ServerToolName",
+    "ServerToolResultBlock",
+    "ServerToolUseBlock",
+    "SessionCronSummary",
+    "SessionKey",
+    "SessionListSubkeysKey",
+    "SessionMessage",
+    "SessionStartHookSpecificOutput",
+    "SessionStore",
+    "SessionStoreEntry",
+    "SessionStoreFlushMode",
+    "SessionStoreListEntry",
+    "SessionSummaryEntry",
+    "SettingSource",
+    "StopHookInput",
+    "StopHookSpecificOutput",
+    "StreamEvent",
+    "SubagentStartHookInput",
+    "SubagentStartHookSpecificOutput",
+    "SubagentStopHookInput",
+    "SubagentStopHookSpecificOutput",
+    "SystemInitData",
+    "SystemInitMcpServer",
+    "SystemInitPlugin",
+    "SystemInitPluginError",
+    "SystemMessage",
+    "TERMINAL_TASK_STATUSES",
+    "TaskBudget",
+    "TaskNotificationMessage",
+    "TaskNotificationOriginSubkind",
+    "TaskNotificationStatus",
+    "TaskProgressMessage",
+    "TaskStartedMessage",
+    "TaskUpdatedMessage",
+    "TaskUpdatedStatus",
+    "TaskUsage",
+    "TextBlock",
+    "ThinkingBlock",
+    "ThinkingConfig",
+    "ThinkingConfigAdaptive",
+    "ThinkingConfigDisabled",
+    "ThinkingConfigEnabled",
+    "ToolAnnotations",
+    "ToolPermissionContext",
+    "ToolResultBlock",
+    "ToolUseBlock",
+    "Transport",
+    "UserMessage",
+    "UserPromptExpansionHookSpecificOutput",
+    "UserPromptSubmitHookInput",
+    "UserPromptSubmitHookSpecificOutput",
+    "WorktreeCreateHookSpecificOutput",
+    "__version__",
+    "create_sdk_mcp_server",
+    "delete_session",
+    "delete_session_via_store",
+    "fold_session_summary",
+    "fork_session",
+    "fork_session_via_store",
+    "get_session_info",
+    "get_session_info_from_store",
+    "get_session_messages",
+    "get_session_messages_from_store",
+    "get_subagent_messages",
+    "get_subagent_messages_from_store",
+    "import_session_to_store",
+    "install",
+    "list_sessions",
+    "list_sessions_from_store",
+    "list_subagents",
+    "list_subagents_from_store",
+    "project_key_for_directory",
+    "query",
+    "rename_session",
+    "rename_session_via_store",
+    "tag_session",
+    "tag_session_via_store",
+    "tool",
+]

@@ -3,6 +3,7 @@
 import json
 from collections import deque
 from collections.abc import AsyncIterable, Callable
+from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 from typing import Any
@@ -100,7 +101,9 @@ class Link:
             if self.transport:
                 await self.transport.close()
             if isinstance(self.transport, SubprocessCLITransport) and stop_reading:
-                await self._until(lambda: self._ended)
+                # Its last lines are for the store. A child of the runtime may be holding the pipe.
+                with suppress(TimeoutError):
+                    await _loop.within(1, self._until(lambda: self._ended), "the last output")
             if self._mirror:
                 await self._mirror.flush()
         finally:

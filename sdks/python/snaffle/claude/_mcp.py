@@ -8,6 +8,7 @@ from typing import Any
 from . import _loop
 from ._shapes_by_hand import McpSdkServerConfig
 from ._tools import SdkMcpTool, listing, plain
+from ._validate import faults
 
 Wire = dict[str, Any]
 
@@ -20,6 +21,16 @@ class ToolServer:
         self.version = version
         self.tools = {each.name: each for each in tools}
         self.listing = [listing(each) for each in tools]
+
+    async def call(self, name: str, arguments: Wire) -> Wire:
+        schema = next((entry["inputSchema"] for entry in self.listing if entry["name"] == name), None)
+        if schema is None:
+            raise LookupError(f"this server has no tool {name!r}")
+        if fault := next(faults(arguments, schema, schema), None):
+            raise ValueError(f"Input validation error: {fault}")
+        answer = plain(await self.tools[name].handler(arguments))
+        content = [block for item in answer.get("content", ()) if (block := _block(plain(item)))]
+        return {"content": content, "isError": bool(answer.get("is_error") or answer.get("isError"))}
 
 
 def create_sdk_mcp_server(
@@ -109,11 +120,7 @@ class _ToolConnection(Connection):
 
     async def _call(self, key: Any, params: Wire) -> None:
         try:
-            if params["name"] not in self._server.tools:
-                raise LookupError(f"this server has no tool {params['name']!r}")
-            answer = plain(await self._server.tools[params["name"]].handler(params.get("arguments") or {}))
-            content = [block for item in answer.get("content", ()) if (block := _block(plain(item)))]
-            result = {"content": content, "isError": bool(answer.get("is_error") or answer.get("isError"))}
+            result = await self._server.call(params["name"], params.get("arguments") or {})
         except Exception as error:
             result = {"content": [_text(str(error))], "isError": True}
         self._calls.pop(key, None)
