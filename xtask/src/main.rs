@@ -4,6 +4,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+mod bench;
 mod catalogue;
 mod cluster;
 mod codegen;
@@ -20,6 +21,8 @@ enum Task {
     Demo(demo::Arguments),
     /// Install the test tools, and run lints, type checks, tests and conformance.
     Test(test::Arguments),
+    /// Measure the runtime's own cost, through every interface and beside other agent SDKs.
+    Bench(bench::Arguments),
     /// Generate the wire types, the SDKs and the reference from protocol/v1.json.
     Codegen {
         /// Change nothing, and fail if a generated file is stale.
@@ -44,6 +47,7 @@ fn run() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Demo(arguments) => demo::demo(&project, &arguments),
         Task::Test(arguments) => test::test(&project, &arguments),
+        Task::Bench(arguments) => bench::bench(&project, &arguments),
         Task::Codegen { check } => codegen::run(&project.root, check),
         Task::Cluster(arguments) => cluster::start(&project, &arguments),
         Task::Catalogue { table } => catalogue::run(&project.root, &table),

@@ -8,13 +8,14 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::project::Project;
 use crate::shell::{output, run};
-use crate::{codegen, demo, servers};
+use crate::{bench, codegen, demo, servers};
 
 pub const PYTHON_TOOLS: &[&str] =
     &["mypy==2.5.0", "pydantic==2.14.4", "pytest==9.2.0", "pytest-timeout==2.4.0", "ruff==0.17.8"];
 
 /// Python outside the SDK. Each is checked alone, as two have one module name.
 const TYPED_SCRIPTS: &[&str] = &[
+    "bench",
     "conformance/drivers/python/driver.py",
     "conformance/drivers/wire/driver.py",
     "xtask/demo/fix.py",
@@ -23,7 +24,7 @@ const TYPED_SCRIPTS: &[&str] = &[
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The parts to run: lint, codegen, rust, shared, python, typescript, go, conformance, stress, demo. Default: all of those.
+    /// The parts to run: lint, codegen, rust, shared, python, typescript, go, conformance, stress, demo, bench. Default: all.
     /// Or `servers`, for the tests against real servers, optionally followed by their names.
     parts: Vec<String>,
     /// Leave out the cluster crate, which takes minutes to build.
@@ -54,6 +55,7 @@ pub fn test(project: &Project, arguments: &Arguments) -> Result<()> {
         ("conformance", &|project| conformance(project, &arguments.runner)),
         ("stress", &stress),
         ("demo", &demo::check),
+        ("bench", &bench::smoke),
     ];
     run_parts(project, parts, &arguments.parts)
 }
