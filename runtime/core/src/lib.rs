@@ -5,6 +5,7 @@
 //! conversations are stored and sent in the same form.
 
 mod content;
+mod diff;
 mod env;
 mod error;
 mod model;
@@ -17,6 +18,7 @@ mod util;
 mod workspace;
 
 pub use content::{Tally, add_usage, calls_of, text_block, text_of};
+pub use diff::diff_lines;
 pub use env::Env;
 pub use error::{Error, Result};
 pub use indexmap::IndexMap;

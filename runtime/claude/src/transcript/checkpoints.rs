@@ -11,8 +11,8 @@ use std::{
 
 use parking_lot::Mutex;
 use serde_json::{Value, json};
-use similar::{ChangeTag, TextDiff};
-use snaffle_core::{Error, IndexMap, Result, resolve_path};
+use similar::DiffTag;
+use snaffle_core::{Error, IndexMap, Result, diff_lines, resolve_path};
 
 use super::Transcript;
 use crate::{
@@ -111,9 +111,11 @@ impl Door {
             for (_, now, then) in &changes {
                 let [now, then] =
                     [now, then].map(|bytes| String::from_utf8_lossy(bytes.as_deref().unwrap_or_default()));
-                let diff = TextDiff::configure().timeout(std::time::Duration::from_secs(1)).diff_lines(&*now, &*then);
-                insertions += diff.iter_all_changes().filter(|change| change.tag() == ChangeTag::Insert).count();
-                deletions += diff.iter_all_changes().filter(|change| change.tag() == ChangeTag::Delete).count();
+                let [now, then] = [&now, &then].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+                for op in diff_lines(&now, &then).iter().filter(|op| op.tag() != DiffTag::Equal) {
+                    insertions += op.new_range().len();
+                    deletions += op.old_range().len();
+                }
             }
             let files: Vec<_> = changes.iter().map(|(path, ..)| path.to_string_lossy()).collect();
             return Ok(

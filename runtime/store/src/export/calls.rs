@@ -1,12 +1,9 @@
 //! A message's parts, with each tool call joined to its decision and its result.
 
-use std::{
-    collections::{HashMap, HashSet},
-    time::Duration,
-};
+use std::collections::{HashMap, HashSet};
 
-use similar::{ChangeTag, TextDiff};
-use snaffle_core::{Block, DecisionEntry, Entry, EntryBody, Json, Outcome, ToolCall, ToolResult, calls_of};
+use similar::ChangeTag;
+use snaffle_core::{Block, DecisionEntry, Entry, EntryBody, Json, Outcome, ToolCall, ToolResult, calls_of, diff_lines};
 
 use super::{
     figures,
@@ -165,13 +162,13 @@ impl<'a> Calls<'a> {
 
 fn diff(old: &str, new: &str) -> Vec<(char, String)> {
     let (old, new): (Vec<_>, Vec<_>) = (old.lines().collect(), new.lines().collect());
-    let diff = TextDiff::configure().timeout(Duration::from_millis(200)).diff_slices(&old, &new);
     let sign = |tag| match tag {
         ChangeTag::Insert => '+',
         ChangeTag::Delete => '-',
         ChangeTag::Equal => ' ',
     };
-    diff.iter_all_changes().map(|change| (sign(change.tag()), change.value().to_string())).collect()
+    let changes = diff_lines(&old, &new).into_iter().flat_map(|op| op.iter_changes(&old, &new));
+    changes.map(|change| (sign(change.tag()), change.value().to_string())).collect()
 }
 
 fn picture(media_type: &str, data: &str) -> Part {

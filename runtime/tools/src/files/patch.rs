@@ -1,16 +1,16 @@
 //! Differences between texts: for programs to show, and to keep an edit as small as it can be.
 
-use std::{ops::Range, time::Duration};
+use std::ops::Range;
 
 use serde_json::{Value, json};
-use similar::{ChangeTag, DiffTag, TextDiff};
+use similar::{ChangeTag, DiffTag, group_diff_ops};
+use snaffle_core::diff_lines;
 
 /// Typed values are stored with the session, so each text in one is kept only up to this size.
 const MAX_KEPT: usize = 32 << 10;
 
-fn diff<'a>(old: &'a str, new: &'a str) -> TextDiff<'a, 'a, str> {
-    // Past the time limit the result is still right, only coarser.
-    TextDiff::configure().timeout(Duration::from_millis(200)).diff_lines(old, new)
+fn lines_of(text: &str) -> Vec<&str> {
+    text.split_inclusive('\n').collect()
 }
 
 /// The text, or null if it is too large to keep.
@@ -20,12 +20,12 @@ pub(super) fn kept(text: &str) -> Value {
 
 /// The hunks that turn `old` into `new`, as many as are small enough to keep.
 pub(super) fn hunks(old: &str, new: &str) -> Vec<Value> {
-    let diff = diff(old, new);
+    let (old, new) = (lines_of(old), lines_of(new));
     let (mut hunks, mut size) = (Vec::new(), 0);
-    for group in diff.grouped_ops(3) {
+    for group in group_diff_ops(diff_lines(&old, &new), 3) {
         let (Some(first), Some(last)) = (group.first(), group.last()) else { continue };
         let mut lines = Vec::new();
-        for change in group.iter().flat_map(|op| diff.iter_changes(op)) {
+        for change in group.iter().flat_map(|op| op.iter_changes(&old, &new)) {
             size += change.value().len() + 4;
             if size > MAX_KEPT {
                 return hunks;
@@ -51,11 +51,11 @@ pub(super) fn hunks(old: &str, new: &str) -> Vec<Value> {
 /// The parts of `old` that really change, each with its replacement. What a model only repeats as context keeps its
 /// own line ends and undecodable bytes.
 pub(super) fn changes<'a>(old: &'a str, new: &'a str) -> Vec<(Range<usize>, &'a str)> {
-    let diff = diff(old, new);
+    let (old_lines, new_lines) = (lines_of(old), lines_of(new));
     let (mut changes, mut old_at, mut new_at) = (Vec::new(), 0, 0);
-    for op in diff.ops() {
-        let old_length: usize = op.old_range().filter_map(|line| diff.old_slice(line)).map(str::len).sum();
-        let new_length: usize = op.new_range().filter_map(|line| diff.new_slice(line)).map(str::len).sum();
+    for op in diff_lines(&old_lines, &new_lines) {
+        let old_length: usize = old_lines[op.old_range()].iter().map(|line| line.len()).sum();
+        let new_length: usize = new_lines[op.new_range()].iter().map(|line| line.len()).sum();
         if op.tag() != DiffTag::Equal {
             let (from, to) = (&old[old_at..][..old_length], &new[new_at..][..new_length]);
             let head = shared(from.chars(), to.chars());
