@@ -153,7 +153,7 @@ impl Scope {
             let request = ModelRequest {
                 session_id: &self.session.id,
                 system,
-                tools: &[],
+                tools: &Arc::default(),
                 messages: &[Arc::new(note(text.trim_start()))],
                 bound_from: 0,
                 max_tokens: Some(max_tokens),

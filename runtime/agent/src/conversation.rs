@@ -3,13 +3,15 @@
 use std::{collections::VecDeque, sync::Arc};
 
 use snaffle_core::{
-    Block, CompactionEntry, Decision, DecisionEntry, Message, PermissionRequest, Role, SetupEntry, ToolCall, calls_of,
-    new_id, text_block,
+    Block, CompactionEntry, Decision, DecisionEntry, Message, PermissionRequest, Role, ToolCall, calls_of, new_id,
+    text_block,
 };
+
+use crate::setup::Setup;
 
 #[derive(Default)]
 pub(crate) struct Conversation {
-    pub setup: Option<Arc<SetupEntry>>,
+    pub setup: Option<Arc<Setup>>,
     /// Shared with the request in flight, so that a turn copies nothing.
     pub messages: Arc<Vec<Arc<Message>>>,
     /// See `ModelRequest::bound_from`.
@@ -40,8 +42,8 @@ impl OpenCall {
 }
 
 impl Conversation {
-    pub fn set_up(&mut self, setup: &SetupEntry) {
-        self.setup = Some(Arc::new(setup.clone()));
+    pub fn set_up(&mut self, setup: &Arc<Setup>) {
+        self.setup = Some(setup.clone());
         self.start_over();
     }
 

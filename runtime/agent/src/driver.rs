@@ -140,7 +140,7 @@ async fn drive(session: Arc<Session>, first: Turn) {
         if let Some(job) = kept.filter(|_| end.stop_reason == StopReason::Parked) {
             session.state().jobs.insert(run_id, job);
         }
-        next = settle(&session, end, config.as_deref()).await;
+        next = Box::pin(settle(&session, end, config.as_deref())).await;
     }
 }
 

@@ -28,6 +28,7 @@ impl History {
         let node = self.node(seq);
         let mut event = match &node.record {
             Record::Message(message) => event!(MessageAdded { message: Message::clone(message) }),
+            Record::Setup(_) => return None,
             Record::Other(body) => match &**body {
                 EntryBody::Prompt(prompt) if prompt.forked_to.is_none() && prompt.synthetic.is_none() => {
                     event!(PromptQueued { message_id: prompt.message_id.clone() })

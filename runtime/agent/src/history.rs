@@ -11,7 +11,7 @@ use snaffle_core::{
     Usage, calls_of, text_of,
 };
 
-use crate::{OUTPUT_TOOL, conversation::Conversation, conversation::estimate, settings::Settings};
+use crate::{OUTPUT_TOOL, conversation::Conversation, conversation::estimate, settings::Settings, setup::Setup};
 
 #[derive(Default)]
 pub(crate) struct History {
@@ -51,9 +51,10 @@ pub(crate) struct Node {
     pub record: Record,
 }
 
-/// An entry's body. Messages are shared with the conversation.
+/// An entry's body. Messages and setups are shared with the conversation.
 pub(crate) enum Record {
     Message(Arc<Message>),
+    Setup(Arc<Setup>),
     Other(Box<EntryBody>),
 }
 
@@ -96,6 +97,7 @@ impl History {
         let node = self.node(seq);
         let body = match &node.record {
             Record::Message(message) => MessageEntry { message: Message::clone(message) }.into(),
+            Record::Setup(setup) => setup.entry().into(),
             Record::Other(body) => EntryBody::clone(body),
         };
         Entry { seq, parent: node.parent, time: node.time, body }
@@ -157,6 +159,7 @@ impl History {
                 self.apply_message(seq, &entry.message);
                 Record::Message(Arc::new(entry.message))
             }
+            EntryBody::Setup(entry) => Record::Setup(Arc::new(Setup::of(entry))),
             body => {
                 self.apply_other(seq, &body);
                 Record::Other(Box::new(body))
@@ -298,8 +301,8 @@ impl History {
 fn extend(conversation: &mut Conversation, record: &Record) {
     match record {
         Record::Message(message) => conversation.add(message),
+        Record::Setup(setup) => conversation.set_up(setup),
         Record::Other(body) => match &**body {
-            EntryBody::Setup(setup) => conversation.set_up(setup),
             EntryBody::Decision(decision) => conversation.decide(decision),
             EntryBody::Resolved(entry) => conversation.resolve(&entry.call_id, &entry.decision),
             EntryBody::Compaction(entry) => conversation.compact(entry),
@@ -321,13 +324,13 @@ impl Node {
     pub fn message(&self) -> Option<&Arc<Message>> {
         match &self.record {
             Record::Message(message) => Some(message),
-            Record::Other(_) => None,
+            Record::Setup(_) | Record::Other(_) => None,
         }
     }
 
     pub fn body(&self) -> Option<&EntryBody> {
         match &self.record {
-            Record::Message(_) => None,
+            Record::Message(_) | Record::Setup(_) => None,
             Record::Other(body) => Some(body),
         }
     }

@@ -70,7 +70,7 @@ impl Session {
         cancel: &CancellationToken,
     ) -> Result<RunResult> {
         let Entered { session, receipt, answered, .. } =
-            self.enter(caller, submission, Some(feed.clone()), cancel).await?;
+            Box::pin(self.enter(caller, submission, Some(feed.clone()), cancel)).await?;
         match answered {
             Some(answered) => session.outcome(answered, Some(&receipt.message_id), cancel).await,
             None => session.join(caller, Some(&receipt.message_id), feed, cancel).await,
@@ -122,9 +122,16 @@ impl Session {
 
         let message_id = new_id();
         let sync = job.config.as_ref().is_none_or(|(config, _)| config.syncs(true));
+        // This caller gets no receipt, event or key to repeat: only the result, which waits for every sync before it.
+        let unannounced = !active && matches!(follow, Some(None)) && submission.idempotency_key.is_none();
+        let overlap = sync && unannounced && job.config.as_ref().is_some_and(|(config, _)| !config.syncs(false));
         let bodies = self.entries_for(caller, submission, strategy, &message_id)?;
         let answered = follow.map(|feed| self.state().add_waiter(Some(&message_id), feed));
-        writer.append(bodies, sync).await?;
+        if overlap {
+            writer.append_while_syncing(bodies).await?;
+        } else {
+            writer.append(bodies, sync).await?;
+        }
         let seq = {
             let mut state = self.state();
             state.jobs.insert(message_id.clone(), job);

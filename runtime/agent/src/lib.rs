@@ -29,6 +29,7 @@ mod scope;
 mod session;
 mod sessions;
 mod settings;
+mod setup;
 mod subagent;
 mod subscription;
 mod tree;

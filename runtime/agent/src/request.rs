@@ -16,7 +16,7 @@ impl Run {
     /// Gets and stores one reply, compacting first if the history is, or turns out to be, too long.
     pub async fn ask(&mut self) -> Result<()> {
         if self.scope.is_nearly_full() {
-            self.scope.compact(CompactionTrigger::Threshold).await?;
+            Box::pin(self.scope.compact(CompactionTrigger::Threshold)).await?;
         }
         let mut compacted = false;
         let reply = loop {
@@ -30,7 +30,7 @@ impl Run {
             };
             if error.kind == Some(ProviderErrorKind::ContextOverflow) && !compacted {
                 compacted = true;
-                if self.scope.compact(CompactionTrigger::Overflow).await? {
+                if Box::pin(self.scope.compact(CompactionTrigger::Overflow)).await? {
                     continue;
                 }
             }
@@ -50,7 +50,7 @@ impl Run {
 
     async fn request(&self, model: &dyn Model, has_fallback: bool) -> Result<Message> {
         let Scope { session, config, .. } = &self.scope;
-        let changed = self.scope.vet_request(model).await?;
+        let changed = Box::pin(self.scope.vet_request(model)).await?;
         let (setup, mut messages, mut bound_from) = {
             let conversation = &session.state().history.conversation;
             (conversation.setup.clone().unwrap_or_default(), conversation.messages.clone(), conversation.bound_from)

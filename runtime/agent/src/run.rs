@@ -107,8 +107,9 @@ impl Run {
         })
     }
 
+    /// The larger steps are boxed, so that a run that waits for the model does not hold the room for them.
     async fn steps(&mut self) -> Result<StopReason> {
-        self.begin().await?;
+        Box::pin(self.begin()).await?;
         // Only now: a run's events begin at its start, so an earlier notice would not reach its caller.
         self.scope.config.notices.iter().for_each(|notice| self.scope.session.notice(notice.clone()));
         loop {
@@ -121,14 +122,14 @@ impl Run {
             match step {
                 Step::Ask => {
                     self.check_limits()?;
-                    self.take_steers().await?;
+                    Box::pin(self.take_steers()).await?;
                     let added = self.scope.interruptible(self.scope.config.guards.interject()).await??;
                     let added = added.into_iter().map(|message| MessageEntry { message }.into());
                     self.scope.append(self.new_setup().into_iter().chain(added).collect()).await?;
                     self.ask().await?;
                 }
-                Step::CallTools => self.call_tools().await?,
-                Step::Finish if self.may_finish().await? => return Ok(StopReason::Done),
+                Step::CallTools => Box::pin(self.call_tools()).await?,
+                Step::Finish if Box::pin(self.may_finish()).await? => return Ok(StopReason::Done),
                 Step::Finish => {}
                 Step::Stop(reason) => return Ok(reason),
             }

@@ -313,12 +313,25 @@ impl Writer {
         if bodies.is_empty() {
             return Ok(());
         }
-        let (first, time) = (self.session.state().history.len() + 1, now_ms());
-        let entry = |(seq, body)| Entry { seq, parent: if seq == first { parent } else { seq - 1 }, time, body };
-        let entries: Vec<_> = (first..).zip(bodies).map(entry).collect();
+        let entries = self.number(parent, bodies);
         self.session.log.append(&entries, sync).await?;
         self.session.take_in(entries, true);
         Ok(())
+    }
+
+    /// Like `append` with `sync`, for entries that nobody is told are durable until a later sync.
+    pub async fn append_while_syncing(&mut self, bodies: Vec<EntryBody>) -> Result<()> {
+        let leaf = self.session.state().history.len();
+        let entries = self.number(leaf, bodies);
+        self.session.log.append_while_syncing(&entries).await?;
+        self.session.take_in(entries, true);
+        Ok(())
+    }
+
+    fn number(&self, parent: u64, bodies: Vec<EntryBody>) -> Vec<Entry> {
+        let (first, time) = (self.session.state().history.len() + 1, now_ms());
+        let entry = |(seq, body)| Entry { seq, parent: if seq == first { parent } else { seq - 1 }, time, body };
+        (first..).zip(bodies).map(entry).collect()
     }
 
     /// Lets other processes in, unless there is work. Dropping the writer does so too, but a moment later.

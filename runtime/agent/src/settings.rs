@@ -1,13 +1,16 @@
 //! The options that a session remembers, and the guards that it must not lose.
 
-use std::{path::Path, sync::Arc};
+use std::{
+    path::Path,
+    sync::{Arc, LazyLock},
+};
 
 use snaffle_core::{EntryBody, Error, Options, PermissionMode, Result, SettingsEntry, SettingsSource};
 
 pub(crate) const ON_PERMISSION: &str = "on_permission";
 
 /// The fold of a log's `settings` entries.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(crate) struct Settings {
     /// The stored part of the last agent's options.
     pub given: Arc<Options>,
@@ -19,20 +22,29 @@ pub(crate) struct Settings {
     pub requires: Vec<String>,
 }
 
+impl Default for Settings {
+    fn default() -> Self {
+        // Options are large even when empty, so sessions share these until they have some.
+        static NONE: LazyLock<Arc<Options>> = LazyLock::new(Arc::default);
+        Self { given: NONE.clone(), set: NONE.clone(), sets: 0, requires: Vec::new() }
+    }
+}
+
 impl Settings {
     pub fn apply(&mut self, entry: &SettingsEntry) {
-        let (new, set) = (&entry.options, Arc::make_mut(&mut self.set));
+        let new = &entry.options;
         match entry.source {
             SettingsSource::Set => {
-                overlay_choice(set, new);
+                overlay_choice(Arc::make_mut(&mut self.set), new);
                 self.sets += 1;
             }
             SettingsSource::Agent => {
-                if (&new.model, &new.provider) != (&self.given.model, &self.given.provider) {
+                if self.sets > 0 && (&new.model, &new.provider) != (&self.given.model, &self.given.provider) {
+                    let set = Arc::make_mut(&mut self.set);
                     (set.model, set.provider) = (None, None);
                 }
-                if new.permission_mode.is_some() && new.permission_mode != self.given.permission_mode {
-                    set.permission_mode = None;
+                if self.sets > 0 && new.permission_mode.is_some() && new.permission_mode != self.given.permission_mode {
+                    Arc::make_mut(&mut self.set).permission_mode = None;
                 }
                 self.given = Arc::new(new.clone());
                 self.requires = entry.requires.clone().unwrap_or_default();

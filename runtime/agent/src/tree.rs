@@ -162,7 +162,7 @@ fn copies(history: &History, leaf: u64) -> Vec<EntryBody> {
         entry(SettingsSource::Set, &settings.set, None),
     ];
     bodies.extend(history.path(leaf).into_iter().filter_map(|seq| match history.node(seq).body() {
-        None | Some(EntryBody::Setup(_) | EntryBody::Compaction(_)) => Some(history.entry(seq).body),
+        None | Some(EntryBody::Compaction(_)) => Some(history.entry(seq).body),
         Some(EntryBody::Files(_)) => {
             Some(unrecorded("they were changed in the session that this one was forked from").into())
         }

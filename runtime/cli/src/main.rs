@@ -21,6 +21,9 @@ use snaffle_server::{Runtime, options};
 
 use crate::args::{Cli, Command};
 
+/// One worker carries over 100,000 deltas a second.
+const MAX_WORKERS: usize = 4;
+
 fn main() -> ExitCode {
     snaffle_process::init();
     snaffle_server::log_to_stderr();
@@ -34,7 +37,9 @@ fn main() -> ExitCode {
 }
 
 fn block_on(work: impl Future<Output = Result<ExitCode>>) -> Result<ExitCode> {
-    let tokio = tokio::runtime::Builder::new_multi_thread().enable_all().build();
+    // The client needs cores too, and every idle worker is one more to wake. Blocking work has threads of its own.
+    let workers = std::thread::available_parallelism().map_or(1, |cores| (cores.get() / 2).clamp(1, MAX_WORKERS));
+    let tokio = tokio::runtime::Builder::new_multi_thread().worker_threads(workers).enable_all().build();
     let tokio = tokio.map_err(|error| Error::new(ErrorCode::InternalError, format!("cannot start: {error}")))?;
     let outcome = tokio.block_on(work);
     // Blocking work that nobody waits for, such as a read of the terminal, must not hold up the exit.

@@ -32,8 +32,9 @@ pub struct ModelRequest<'a> {
     pub session_id: &'a str,
     /// The system prompt, possibly empty.
     pub system: &'a str,
-    /// The tools on offer. It can be empty even though `messages` holds calls.
-    pub tools: &'a [ToolSpec],
+    /// The tools on offer. It can be empty even though `messages` holds calls. Requests that pass the same
+    /// `Arc` share one encoding of it.
+    pub tools: &'a Arc<[ToolSpec]>,
     /// The conversation. It ends with a user or tool message, or with a reply whose finish is `pause`.
     ///
     /// Each reply with calls is followed at once by one tool message per call, in the calls' order. Call ids are

@@ -48,6 +48,12 @@ pub trait SessionLog: Send + Sync {
     /// the lock and the first `seq` follows the last stored one. With `sync`, this and all earlier appends survive
     /// a power cut. The future is always run to its end.
     async fn append(&self, entries: &[Entry], sync: bool) -> Result<()>;
+
+    /// Like `append` with `sync`, but it may return while the sync is under way. The next append with `sync` then
+    /// waits for it, and fails if it failed.
+    async fn append_while_syncing(&self, entries: &[Entry]) -> Result<()> {
+        self.append(entries, true).await
+    }
 }
 
 /// Which sessions to list.

@@ -92,6 +92,8 @@ impl Remote {
         request: ModelRequest<'_>,
         sink: DeltaSink<'_>,
     ) -> Result<Reply> {
+        // The headers point into the connection's buffer, which could not be used again while they last.
+        *response.headers_mut() = header::HeaderMap::new();
         let mut reader = Reader::new(&self.target, request.tools);
         let mut merged = 0;
         loop {

@@ -109,7 +109,8 @@ impl Service {
         work: impl FnOnce(Option<Arc<Feed>>) -> Work,
     ) -> Result<T> {
         let outlet = subscription.map(|id| self.outlet(id)).transpose()?;
-        let work = work(outlet.as_ref().map(|outlet| outlet.feed.clone()));
+        // Boxed, as each block that wraps it would hold it twice.
+        let work = Box::pin(work(outlet.as_ref().map(|outlet| outlet.feed.clone())));
         let work = async {
             let result = work.await;
             // A program that exits on the result should have seen the run end.

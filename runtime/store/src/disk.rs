@@ -30,9 +30,11 @@ pub(crate) fn if_present<T>(result: io::Result<T>) -> io::Result<Option<T>> {
 
 /// Runs file work off the async threads.
 pub(crate) async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
-    tokio::task::spawn_blocking(work)
-        .await
-        .map_err(|error| Error::store(format!("the store's work failed: {error}")))?
+    tokio::task::spawn_blocking(work).await.map_err(crashed)?
+}
+
+pub(crate) fn crashed(error: tokio::task::JoinError) -> Error {
+    Error::store(format!("the store's work failed: {error}"))
 }
 
 pub(crate) fn make_private_dir(path: &Path) -> io::Result<()> {

@@ -1,4 +1,4 @@
-//! A session's messages and tools, encoded once and kept between requests.
+//! A session's messages, encoded once and kept between requests.
 
 use std::{
     hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash},
@@ -11,7 +11,7 @@ use snaffle_core::{Block, Finish, Message, ModelRequest, Role, Wire, calls_of};
 use super::{
     Format, Target,
     portable::{self, Part, Turn},
-    schema,
+    tools,
 };
 
 /// Whose turn a piece belongs in.
@@ -47,9 +47,8 @@ pub(super) struct History {
     pub has_calls: bool,
     /// Images and documents since the last reply, and documents in all, for wires that limit them.
     pub media: MediaCount,
-    tools_hash: u64,
     /// The entries of the tool list, joined by commas.
-    pub tools: String,
+    pub tools: Arc<str>,
 }
 
 #[derive(Default)]
@@ -74,16 +73,7 @@ impl History {
             self.add(format, target, request, index);
             self.messages.push(request.messages[index].clone());
         }
-        let tools = request.tools.iter();
-        let tools_hash = tools.clone().fold(0, |sum, it| hash((sum, &it.name, &it.description, &it.input_schema)));
-        if tools_hash != self.tools_hash {
-            self.tools_hash = tools_hash;
-            self.tools = join(tools.map(|tool| {
-                // Some services refuse an empty description.
-                let description = if tool.description.trim().is_empty() { &tool.name } else { &tool.description };
-                format.tool(&portable::portable_name(&tool.name), description, schema::portable(&tool.input_schema))
-            }));
-        }
+        self.tools = tools::encode(*wire, request.tools);
     }
 
     fn add(&mut self, format: &dyn Format, target: &Target, request: &ModelRequest, index: usize) {
@@ -152,7 +142,9 @@ impl History {
             };
             let (mark, back) = layout.mark.filter(|_| marked.contains(&Some(index))).unwrap_or_default();
             let (start, end) = json.split_at(json.len() - back);
-            separator.iter().chain(&[start, mark, end]).for_each(|text| out.extend_from_slice(text.as_bytes()));
+            for text in separator.into_iter().chain([start, mark, end]).filter(|text| !text.is_empty()) {
+                out.extend_from_slice(text.as_bytes());
+            }
             previous = Some(*side);
         }
         if previous.is_some() {
@@ -175,7 +167,7 @@ fn hash(value: impl Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }
 
-fn join(values: impl IntoIterator<Item = Value>) -> String {
+pub(super) fn join(values: impl IntoIterator<Item = Value>) -> String {
     let json = values.into_iter().filter_map(|value| serde_json::to_string(&value).ok());
     json.collect::<Vec<_>>().join(",")
 }

@@ -16,6 +16,7 @@ mod responses;
 mod schema;
 mod sse;
 mod target;
+mod tools;
 
 use std::{borrow::Cow, fmt, io::Write, ops::Deref};
 
@@ -172,7 +173,9 @@ fn too_large() -> snaffle_core::Error {
 
 /// Parses an event whose `type` field names it. One of a type outside `needed` may have any shape.
 fn parse_event<'a, T: Deserialize<'a>>(data: &'a [u8], needed: &[&str]) -> Result<Option<T>> {
-    serde_json::from_slice(data).map(Some).or_else(|error| {
+    // Checking the whole event once is quicker than checking each key.
+    let parsed = str::from_utf8(data).map_or_else(|_| serde_json::from_slice(data), serde_json::from_str);
+    parsed.map(Some).or_else(|error| {
         let event: Value = serde_json::from_slice(data).unwrap_or_default();
         let is_other = event["type"].as_str().is_some_and(|kind| !needed.iter().any(|it| kind.ends_with(it)));
         if is_other || data.trim_ascii() == b"[DONE]" { Ok(None) } else { Err(failure::malformed(error)) }
@@ -202,7 +205,7 @@ impl<'de: 'a, 'a> Deserialize<'de> for Str<'a> {
             }
 
             fn visit_borrowed_bytes<E>(self, bytes: &'de [u8]) -> Result<Self::Value, E> {
-                Ok(Str(String::from_utf8_lossy(bytes)))
+                Ok(Str(str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)))
             }
 
             fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Self::Value, E> {

@@ -72,7 +72,7 @@ impl Format for Responses {
                 None => {}
             }
         }
-        match history.tools.as_str() {
+        match &*history.tools {
             "" => {}
             tools if is_plan => {
                 let rest = r#"","description":"The tools of this agent.","tools":["#;

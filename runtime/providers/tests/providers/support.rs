@@ -119,7 +119,7 @@ impl Session {
         let request = ModelRequest {
             session_id: "session",
             system: &self.system,
-            tools: &self.tools,
+            tools: &self.tools.clone().into(),
             messages: &self.messages,
             bound_from: self.bound_from,
             max_tokens: self.max_tokens,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use snaffle_agent::Submission;
+use snaffle_agent::{Session, Submission};
 use snaffle_core::{
     CancellationToken, Empty, Options, Receipt, Result, RunResult, SessionInterruptParams, SessionInterruptResult,
     SessionPendingParams, SessionPendingResult, SessionResolveParams, SessionRunParams, SessionSetParams,
@@ -29,20 +29,18 @@ impl Service {
             idempotency_key,
             subscription,
         } = params;
-        let (agent, overrides) = self.agent_for_call(options, overrides, session_id.is_none()).await?;
-        let (agent, session) = match &session_id {
-            Some(id) => self.open_as(agent, id).await?,
-            None => agent.new_session().await.map(|session| (agent, session))?,
-        };
+        // Boxed, so that a long run does not hold the room for starting it.
+        let (agent, overrides, session) =
+            Box::pin(self.open_for_run(session_id.as_deref(), options, overrides)).await?;
         let run = async {
-            let content = until(cancel, self.prompt(&agent, &session, &overrides, (prompt, content))).await?;
+            let content = until(cancel, Box::pin(self.prompt(&agent, &session, &overrides, (prompt, content)))).await?;
             let submission = Submission { content, overrides, strategy, idempotency_key };
             self.streaming(subscription, cancel, |feed| session.run(&agent.caller, submission, feed, cancel)).await
         };
         let result = run.await;
         if result.is_err() && session_id.is_none() && session.entries().await.is_ok_and(|entries| entries.is_empty()) {
             // Nobody knows its id, and the first error is the one worth reporting.
-            drop(agent.store.sessions.delete(session.id()).await);
+            drop(Box::pin(agent.store.sessions.delete(session.id())).await);
         }
         result
     }
@@ -110,6 +108,21 @@ impl Service {
         let SessionResolveParams { session_id, options, id, decision, subscription } = params;
         let (agent, session) = self.open(&session_id, options).await?;
         self.streaming(subscription, cancel, |feed| session.resolve(&agent.caller, &id, decision, feed, cancel)).await
+    }
+
+    /// Opens the session, or with no id makes one.
+    async fn open_for_run(
+        self: &Arc<Self>,
+        id: Option<&str>,
+        options: Option<Options>,
+        overrides: Option<Options>,
+    ) -> Result<(Agent, Arc<Options>, Arc<Session>)> {
+        let (agent, overrides) = self.agent_for_call(options, overrides, id.is_none()).await?;
+        let (agent, session) = match id {
+            Some(id) => self.open_as(agent, id).await?,
+            None => agent.new_session().await.map(|session| (agent, session))?,
+        };
+        Ok((agent, overrides, session))
     }
 
     async fn agent_for_call(

@@ -13,7 +13,7 @@ use std::{
 
 use async_trait::async_trait;
 use snaffle_core::{Entry, Error, Result, SessionInfo, SessionLog, now_ms};
-use tokio::sync::Mutex;
+use tokio::{sync::Mutex, task::JoinHandle};
 
 use super::{
     Files, blobs,
@@ -23,12 +23,12 @@ use super::{
 };
 use crate::{
     catalog,
-    disk::{blocking, failed},
+    disk::{blocking, crashed, failed},
     record::Record,
 };
 
 /// Reading this many bytes costs less than handing the work to another thread.
-const SHORT_READ: u64 = 16 * 1024;
+pub(super) const SHORT_READ: u64 = 16 * 1024;
 
 pub(super) struct FileLog {
     files: Files,
@@ -42,8 +42,10 @@ struct State {
     /// The file that `position` is a place in.
     file: Option<FileId>,
     position: Position,
-    /// Whether that file's name is known to survive a power cut.
+    /// Whether that file's name survives a power cut, once `syncing` has succeeded.
     name_synced: bool,
+    /// A sync that nobody has waited for yet.
+    syncing: Option<JoinHandle<Result<()>>>,
 }
 
 /// An inode, and when it was made, since inodes are reused.
@@ -102,6 +104,16 @@ impl FileLog {
             file.set_len(state.position.bytes).map_err(failed("drop the torn end of", &self.files.log))?;
         }
         Ok(file)
+    }
+
+    /// Syncs all that is written. An earlier sync's failure counts, because the kernel reports each only once.
+    async fn sync(&self, state: &mut State) -> Result<()> {
+        let mut synced = self.syncer.sync(self.files.log.clone(), !state.name_synced).await;
+        if let Some(earlier) = state.syncing.take() {
+            synced = earlier.await.map_err(crashed).flatten().and(synced);
+        }
+        state.name_synced = synced.is_ok();
+        synced
     }
 
     /// Takes back a failed append, so that a later one does not make it count.
@@ -172,11 +184,10 @@ impl SessionLog for FileLog {
         let mut written = file.write_all(text.as_bytes()).map_err(failed("write", &self.files.log));
         drop(file);
         if sync && written.is_ok() {
-            written = self.syncer.sync(self.files.log.clone(), !state.name_synced).await;
+            written = self.sync(&mut state).await;
         }
         written.inspect_err(|_| self.cut(start.bytes))?;
 
-        state.name_synced |= sync;
         state.position = Position {
             bytes: start.bytes + text.len() as u64,
             lines: start.lines + u64::from(!start.has_header) + entries.len() as u64,
@@ -184,6 +195,18 @@ impl SessionLog for FileLog {
             has_header: true,
             open_line: false,
         };
+        Ok(())
+    }
+
+    async fn append_while_syncing(&self, entries: &[Entry]) -> Result<()> {
+        let busy = self.state.lock().await.syncing.is_some();
+        self.append(entries, busy).await?;
+        if !busy {
+            let mut state = self.state.lock().await;
+            let name_too = !std::mem::replace(&mut state.name_synced, true);
+            let (syncer, log) = (self.syncer.clone(), self.files.log.clone());
+            state.syncing = Some(tokio::spawn(async move { syncer.sync(log, name_too).await }));
+        }
         Ok(())
     }
 }

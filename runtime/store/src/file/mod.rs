@@ -93,10 +93,11 @@ impl SessionCatalog for FileStore {
 
     async fn get(&self, id: &str) -> Result<Option<SessionInfo>> {
         let files = self.files(id);
-        if !files.log.try_exists().map_err(failed("read", &files.log))? {
-            return Ok(None);
+        match disk::if_present(fs::metadata(&files.log)).map_err(failed("read", &files.log))? {
+            None => Ok(None),
+            Some(found) if found.len() <= log::SHORT_READ && !files.data().exists() => row::read(&files),
+            Some(_) => blocking(move || row::read(&files)).await,
         }
-        blocking(move || row::read(&files)).await
     }
 
     async fn update(&self, id: &str, title: Option<String>, metadata: Option<Metadata>) -> Result<SessionInfo> {
