@@ -86,7 +86,7 @@ func (held holds) release() {
 // retainPassing holds the callbacks that would otherwise go with the request.
 func (h *host) retainPassing(scopes []*scope) (held holds) {
 	for _, s := range scopes {
-		if !s.lasting && len(s.callbacks)+len(s.sinks) > 0 {
+		if !s.lasting && len(s.targets) > 0 {
 			held = append(held, h.retain(s))
 		}
 	}

@@ -96,7 +96,7 @@ func (e Extension) load(agent *Agent, s *scope, added *Registration) error {
 func ServeExtension(register func(api *ExtensionAPI) error) {
 	h, loader := newHost(), newScope()
 	h.conn, os.Stdout = newConn(h, os.Stdout), os.Stderr
-	loader.callbacks["extension/load"] = typed(func(_ context.Context, p ExtensionLoadParams) (any, error) {
+	loader.targets["extension/load"] = typed(func(_ context.Context, p ExtensionLoadParams) (any, error) {
 		s, added := newScope(), &Registration{}
 		err := Extension{Register: register, Config: p.Config}.load(newAgent(h, Options{}), s, added)
 		h.retain(s)

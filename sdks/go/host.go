@@ -42,29 +42,29 @@ func (b batch) taken() {
 
 var lastID atomic.Int64
 
+// targets has callbacks by their name, and the func(batch) of each subscription by its number.
+type targets = map[any]any
+
 // scope holds the callbacks and subscriptions that one set of options refers to.
 type scope struct {
-	callbacks map[string]callback
-	sinks     map[int]func(batch)
-	watchers  []*watcher
+	targets  targets
+	watchers []*watcher
 	// lasting is set on one that is never let go.
 	lasting bool
 }
 
-func newScope() *scope {
-	return &scope{callbacks: map[string]callback{}, sinks: map[int]func(batch){}}
-}
+func newScope() *scope { return &scope{targets: targets{}} }
 
 func (s *scope) callback(label string, fn callback) string {
 	name := fmt.Sprintf("%s#%d", label, lastID.Add(1))
-	s.callbacks[name] = fn
+	s.targets[name] = fn
 	return name
 }
 
 // sink adds a subscription. take must not block.
 func (s *scope) sink(take func(batch)) int {
 	id := int(lastID.Add(1))
-	s.sinks[id] = take
+	s.targets[id] = take
 	return id
 }
 
@@ -76,12 +76,11 @@ type host struct {
 
 	closed atomic.Bool
 
-	mu        sync.Mutex
-	conn      *conn
-	stop      func()
-	holders   map[*scope]int
-	callbacks map[string]callback
-	sinks     map[int]func(batch)
+	mu      sync.Mutex
+	conn    *conn
+	stop    func()
+	holders map[*scope]int
+	targets targets
 	// parked has what lets go of the callbacks of each session's parked runs.
 	parked map[string]holds
 	stores map[Store]string
@@ -89,14 +88,7 @@ type host struct {
 
 func newHost() *host {
 	dir, _ := os.Getwd()
-	return &host{
-		dir:       dir,
-		holders:   map[*scope]int{},
-		callbacks: map[string]callback{},
-		sinks:     map[int]func(batch){},
-		parked:    map[string]holds{},
-		stores:    map[Store]string{},
-	}
+	return &host{dir: dir, holders: map[*scope]int{}, targets: targets{}, parked: map[string]holds{}, stores: map[Store]string{}}
 }
 
 // connection gives the connection to a live runtime. If the last one died, it starts another.
@@ -139,8 +131,7 @@ func (h *host) retain(scopes ...*scope) (release func()) {
 	defer h.mu.Unlock()
 	for _, s := range scopes {
 		if h.holders[s]++; h.holders[s] == 1 {
-			maps.Copy(h.callbacks, s.callbacks)
-			maps.Copy(h.sinks, s.sinks)
+			maps.Copy(h.targets, s.targets)
 		}
 	}
 	return sync.OnceFunc(func() {
@@ -151,20 +142,21 @@ func (h *host) retain(scopes ...*scope) (release func()) {
 				continue
 			}
 			delete(h.holders, s)
-			for name := range s.callbacks {
-				delete(h.callbacks, name)
-			}
-			for id := range s.sinks {
-				delete(h.sinks, id)
+			for key := range s.targets {
+				delete(h.targets, key)
 			}
 		}
 	})
 }
 
-func (h *host) deliver(b batch) {
+func (h *host) target(key any) any {
 	h.mu.Lock()
-	take, ok := h.sinks[b.Subscription]
-	h.mu.Unlock()
+	defer h.mu.Unlock()
+	return h.targets[key]
+}
+
+func (h *host) deliver(b batch) {
+	take, ok := h.target(b.Subscription).(func(batch))
 	if !ok {
 		take = batch.taken
 	}
@@ -173,9 +165,7 @@ func (h *host) deliver(b batch) {
 
 func (h *host) handle(ctx context.Context, method string, params json.RawMessage) (any, error) {
 	target, _ := decodeValue[struct{ Callback string }](params)
-	h.mu.Lock()
-	fn := h.callbacks[cmp.Or(target.Callback, method)]
-	h.mu.Unlock()
+	fn, _ := h.target(cmp.Or(target.Callback, method)).(callback)
 	switch {
 	case fn != nil:
 		return fn(ctx, method, params)

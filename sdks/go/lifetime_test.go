@@ -97,7 +97,7 @@ func TestPassingCallbacksLastUntilTheirRunEndsAndNoLonger(t *testing.T) {
 	eventually(t, "no callback is held", func() bool {
 		agent.host.mu.Lock()
 		defer agent.host.mu.Unlock()
-		return len(agent.host.callbacks)+len(agent.host.sinks) == 0 && len(agent.host.holders) == 1
+		return len(agent.host.targets) == 0 && len(agent.host.holders) == 1
 	})
 }
 

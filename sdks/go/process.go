@@ -31,7 +31,7 @@ func findBinary(options Options) (string, error) {
 			candidates = append(candidates, filepath.Join(filepath.Dir(plain), name))
 		}
 	}
-	if self, err := os.Executable(); err == nil && strings.TrimSuffix(filepath.Base(self), ".exe") != name {
+	if self, err := os.Executable(); err == nil && filepath.Base(self) != name {
 		candidates = append(candidates, filepath.Join(filepath.Dir(self), name))
 	}
 	candidates = append(candidates, name)

@@ -41,6 +41,6 @@ func (h *host) storeName(store Store) string {
 		}
 		h.stores[store] = name
 	}
-	h.callbacks[name] = s.callbacks[name]
+	h.targets[name] = s.targets[name]
 	return name
 }

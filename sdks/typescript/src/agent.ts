@@ -1,6 +1,6 @@
 // The entry point: an agent, and the calls that need one only for a moment.
 
-import { Caller, promptParams, type RunOptions, type RunStream } from "./caller.js";
+import { Caller, promptParams, type RunOptions, type RunStream, type WatchOptions } from "./caller.js";
 import { isObject } from "./codec.js";
 import { idOf, type Prompt } from "./content.js";
 import { Client, type RequestOptions } from "./generated/client.js";
@@ -106,15 +106,13 @@ export class Agent<Output = unknown> extends AgentShortcuts implements AsyncDisp
   }
 }
 
+/** What `query` can be given: an agent's options, and those of its one call. */
+export type QueryOptions<Output = unknown> = types.Options<Output> & WatchOptions & Pick<AgentRunOptions, "session">;
+
 /** Runs one prompt on an agent of its own, and yields the events. */
 export async function* query<Output = unknown>(
   prompt: Prompt,
-  {
-    signal,
-    session,
-    onNotification,
-    ...options
-  }: types.Options<Output> & Pick<AgentRunOptions, "signal" | "session" | "onNotification"> = {},
+  { signal, session, onNotification, ...options }: QueryOptions<Output> = {},
 ): AsyncGenerator<types.Event, types.RunResult<Output>> {
   const agent = new Agent(options);
   try {

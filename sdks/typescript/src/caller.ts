@@ -107,8 +107,7 @@ export class Caller {
     if (!goesOn && !stopReason && method !== "session/close" && method !== "session/delete") return;
     const held = parked.get(sessionId) ?? [];
     parked.delete(sessionId);
-    if (goesOn && scopes.some((scope) => scope.callbacks.size + scope.sinks.size > 0))
-      held.push(this.host.retain(scopes));
+    if (goesOn && scopes.some((scope) => scope.targets.size > 0)) held.push(this.host.retain(scopes));
     const settle = (reason?: unknown) => {
       if (reason === "parked") parked.set(sessionId, [...(parked.get(sessionId) ?? []), ...held]);
       else for (const release of held) release();
@@ -142,12 +141,8 @@ export class Caller {
 
   /** The same, yielding the root session's events on the way. Leaving early interrupts the run. */
   stream<Output>(method: Method, params: Fields, options: WatchOptions): RunStream<Output> {
-    const stream: RunStream<Output> = this.#events<Output>(
-      method,
-      params,
-      options,
-      (result) => (stream.result = result),
-    );
+    const keep = (result: RunResult<Output>) => (stream.result = result);
+    const stream: RunStream<Output> = this.#events(method, params, options, keep);
     return stream;
   }
 

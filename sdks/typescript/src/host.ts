@@ -15,34 +15,26 @@ export type Listener = (event: Event) => unknown;
 
 let lastId = 0;
 
-/** An id for a callback or a subscription. */
-export function nextId(): number {
-  return ++lastId;
-}
-
-/** The callbacks and subscriptions that one set of options refers to. */
+/** The callbacks, by name, and the subscriptions, by number, that one set of options refers to. */
 export class Scope {
-  readonly callbacks = new Map<string, Callback>();
-  readonly sinks = new Map<number, Sink>();
+  readonly targets = new Map<string | number, Callback | Sink>();
 
   callback(label: string, callback: Callback): string {
-    const name = `${label}#${nextId()}`;
-    this.callbacks.set(name, callback);
+    const name = `${label}#${++lastId}`;
+    this.targets.set(name, callback);
     return name;
   }
 
   sink(sink: Sink): number {
-    const id = nextId();
-    this.sinks.set(id, sink);
-    return id;
+    this.targets.set(++lastId, sink);
+    return lastId;
   }
 }
 
 export class Host {
   readonly #connect: () => Link;
-  readonly #callbacks = new Map<string, Callback>();
-  readonly #sinks = new Map<number, Sink>();
-  readonly #holders = new Map<Scope, number>();
+  readonly #targets: Scope["targets"] = new Map();
+  readonly #holders = new WeakMap<Scope, number>();
   /** What lets go of the callbacks of each session's parked runs. */
   readonly parked = new Map<string, (() => void)[]>();
   /** Where relative paths start: the current directory when the agent was made. */
@@ -80,9 +72,11 @@ export class Host {
     const count = (change: number) => {
       for (const scope of scopes) {
         const holders = (this.#holders.get(scope) ?? 0) + change;
-        mirror(this.#holders, [[scope, holders]], holders > 0);
-        mirror(this.#callbacks, scope.callbacks, holders > 0);
-        mirror(this.#sinks, scope.sinks, holders > 0);
+        this.#holders.set(scope, holders);
+        for (const [key, target] of scope.targets) {
+          if (holders > 0) this.#targets.set(key, target);
+          else this.#targets.delete(key);
+        }
       }
     };
     count(1);
@@ -94,18 +88,11 @@ export class Host {
     if (method === "event/deliver") {
       const batch = params as unknown as EventDeliverParams;
       const taken = () => batch.ack && from.notify("event/ack", { subscription: batch.subscription });
-      const sink = this.#sinks.get(batch.subscription);
+      const sink = this.#targets.get(batch.subscription) as Sink | undefined;
       return sink ? sink(batch, taken) : taken();
     }
-    const callback = this.#callbacks.get((params.callback as string | undefined) ?? method);
+    const callback = this.#targets.get((params.callback as string | undefined) ?? method) as Callback | undefined;
     if (!callback) throw new CallbackError(`the callback \`${params.callback ?? method}\` is not in this program`);
     return callback(params as never, signal, method);
   };
-}
-
-function mirror<K, V>(into: Map<K, V>, entries: Iterable<[K, V]>, present: boolean): void {
-  for (const [key, value] of entries) {
-    if (present) into.set(key, value);
-    else into.delete(key);
-  }
 }

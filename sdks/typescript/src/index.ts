@@ -2,7 +2,7 @@
 
 /// <reference lib="esnext.disposable" preserve="true" />
 
-export { Agent, type AgentRunOptions, checkStore, query, runtimeInfo } from "./agent.js";
+export { Agent, type AgentRunOptions, checkStore, type QueryOptions, query, runtimeInfo } from "./agent.js";
 export type { RunOptions, RunStream, SubmitOptions, WatchOptions } from "./caller.js";
 export { Allow, Ask, Deny, file, image, Park, type Prompt } from "./content.js";
 export type { ExtensionApi, ExtensionSource, Register } from "./extension.js";

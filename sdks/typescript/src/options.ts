@@ -37,7 +37,7 @@ export interface Settings {
 }
 
 /** The runtime tells stores apart by their callbacks' names, so one store keeps one name. */
-const storeNames = new WeakMap<Host, Map<Store, string>>();
+const storeScopes = new WeakMap<Store, Scope>();
 
 export async function prepare(options: types.Options, agent: Agent, host: Host): Promise<Settings> {
   const { tools, onPermission, outputSchema, hooks, extensions, store, script, config, ...plain } = options;
@@ -80,16 +80,11 @@ function toReply(step: ScriptStep): unknown {
 
 /** A store is never let go, because the runtime also calls it between requests, to give up a lease. */
 function nameStore(store: Store, host: Host): string {
-  const names = storeNames.get(host) ?? new Map<Store, string>();
-  storeNames.set(host, names);
-  let name = names.get(store);
-  if (name === undefined) {
-    const scope = new Scope();
-    name = scope.callback("store", storeCallback(store));
-    names.set(store, name);
-    host.retain([scope]);
-  }
-  return name;
+  const scope = storeScopes.get(store) ?? new Scope();
+  storeScopes.set(store, scope);
+  const [name = scope.callback("store", storeCallback(store))] = scope.targets.keys();
+  host.retain([scope]);
+  return name as string;
 }
 
 /** `base`, with each option that `top` has replaced. */

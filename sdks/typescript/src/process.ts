@@ -14,7 +14,6 @@ const STDERR_KEPT = 4096;
 const EXIT_GRACE_MS = 2000;
 /** How long to wait for the last output of a dead runtime, whose pipes a child may be holding. */
 const DRAIN_MS = 250;
-const WINDOWS = process.platform === "win32";
 
 export type Launch = Pick<Options, "executable" | "cluster">;
 
@@ -26,19 +25,15 @@ export interface Link {
 
 /** The binary: `executable`, then `SNAFFLE_BIN`, then this package's own copy, then `PATH`. */
 export function findBinary({ executable, cluster }: Launch): string {
-  const name = (cluster ? "snaffle-cluster" : "snaffle") + (WINDOWS ? ".exe" : "");
+  const name = cluster ? "snaffle-cluster" : "snaffle";
   const variable = process.env.SNAFFLE_BIN;
   const named = executable || (cluster ? process.env.SNAFFLE_CLUSTER_BIN : variable);
   const platformPackage = `snaffle-${process.platform}-${process.arch}`;
   const onPath = (file: string) => (process.env.PATH ?? "").split(delimiter).flatMap((d) => (d ? [join(d, file)] : []));
+  const besideVariable = variable ? [join(dirname(variable), name)] : [];
   let candidates: string[];
-  if (named) candidates = dirname(named) === "." && !named.startsWith(".") ? onPath(named) : [named];
-  else
-    candidates = [
-      ...(variable ? [join(dirname(variable), name)] : []),
-      ...bundled(platformPackage, name),
-      ...onPath(name),
-    ];
+  if (named) candidates = named.includes("/") ? [named] : onPath(named);
+  else candidates = [...besideVariable, ...bundled(platformPackage, name), ...onPath(name)];
   const found = candidates.find(isProgram);
   if (found) return resolve(found);
   throw new RuntimeNotFound(
@@ -68,7 +63,7 @@ function isProgram(path: string): boolean {
 export function start(launch: Launch, handle: Peer["handle"]): Link {
   const path = findBinary(launch);
   // In its own process group, so that the program decides what Ctrl-C means.
-  const child = spawn(path, ["serve"], { detached: !WINDOWS, windowsHide: true });
+  const child = spawn(path, ["serve"], { detached: true });
   const connection = new Connection(child.stdout, {
     handle,
     write: (line) => void child.stdin.write(line),

@@ -17,7 +17,7 @@ export function serveExtension<Config>(register?: Register<Config>): void {
   const host: Host = new Host(() => ({ connection, stop: async () => {} }));
   const connection = new Connection(process.stdin, { write, handle: host.handle, setBusy() {} });
   const loader = new Scope();
-  loader.callbacks.set("extension/load", async ({ path, config }: ExtensionLoadParams) => {
+  loader.targets.set("extension/load", async ({ path, config }: ExtensionLoadParams) => {
     const scope = new Scope();
     const source = { register: register ?? (await importRegister(path)), config };
     const { added } = await loadExtensions([source], host.dir, new Agent({}, host), scope);
