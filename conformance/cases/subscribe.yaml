@@ -51,6 +51,24 @@
     - release: reader
     - {join: slow, expect: {events: {$where: {type: message}, $is: {$len: 182}}}}
 
+- name: a consumer that is thousands of events behind catches up from the log
+  only: [wire]
+  options: {tools: [ls], store: memory}
+  deadline: 120
+  replies:
+    - times: 30
+      calls: [&ls {name: ls},
+        *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls,
+        *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls,
+        *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls, *ls]
+    - Done.
+  steps:
+    - {subscribe: 0, hold: reader, until: *end, as: slow}
+    - *attached
+    - {run: Q1., session: s, expect: {text: Done.}}
+    - release: reader
+    - {join: slow, expect: {events: {$where: {type: message}, $is: {$len: 2312}}}}
+
 - name: closing the session ends a subscription
   steps:
     - {subscribe: , as: watch}
