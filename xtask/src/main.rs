@@ -8,6 +8,7 @@ mod bench;
 mod catalogue;
 mod cluster;
 mod codegen;
+mod confinement;
 mod demo;
 mod project;
 mod servers;

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::project::Project;
 use crate::shell::{output, run};
-use crate::{bench, codegen, demo, servers};
+use crate::{bench, codegen, confinement, demo, servers};
 
 pub const PYTHON_TOOLS: &[&str] =
     &["mypy==2.5.0", "pydantic==2.14.4", "pytest==9.2.0", "pytest-timeout==2.4.0", "ruff==0.17.8"];
@@ -24,7 +24,7 @@ const TYPED_SCRIPTS: &[&str] = &[
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The parts to run: lint, codegen, rust, shared, python, typescript, go, conformance, stress, demo, bench. Default: all.
+    /// The parts to run: lint, codegen, rust, shared, python, typescript, go, conformance, confinement, stress, demo, bench. Default: all.
     /// Or `servers`, for the tests against real servers, optionally followed by their names.
     parts: Vec<String>,
     /// Leave out the cluster crate, which takes minutes to build.
@@ -53,6 +53,7 @@ pub fn test(project: &Project, arguments: &Arguments) -> Result<()> {
         ("typescript", &typescript),
         ("go", &go),
         ("conformance", &|project| conformance(project, &arguments.runner)),
+        ("confinement", &confinement::check),
         ("stress", &stress),
         ("demo", &demo::check),
         ("bench", &bench::smoke),
