@@ -1,5 +1,6 @@
-//! What a session keeps when its process is killed or its disk fills up.
+//! What a session keeps when its process is killed, its disk fills up or a limit is passed.
 
 mod client;
 mod full_disk;
 mod kills;
+mod limits;
