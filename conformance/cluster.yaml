@@ -1,1 +1,2 @@
-[]
+- why: x
+  cases: ["* [host]", "* [memory]"]

@@ -27,7 +27,7 @@ pub struct Cluster {
 #[serde(deny_unknown_fields)]
 struct Exclusion {
     why: String,
-    /// Each is the start of a case's `file: name`.
+    /// Each is a case's `file: name`, in which one `*` can stand for any text.
     cases: Vec<String>,
 }
 
@@ -35,11 +35,15 @@ struct Exclusion {
 pub fn excluded<'a>(repo: &Path, cases: impl Iterator<Item = &'a Case> + Clone) -> Result<Vec<String>> {
     let text = std::fs::read_to_string(repo.join("conformance/cluster.yaml"))?;
     let mut names = Vec::new();
-    for Exclusion { why, cases: starts } in serde_yaml_ng::from_str::<Vec<_>>(&text).context("in cluster.yaml")? {
-        for start in starts {
+    for Exclusion { why, cases: patterns } in serde_yaml_ng::from_str::<Vec<_>>(&text).context("in cluster.yaml")? {
+        for pattern in patterns {
+            let fits = |name: &&String| match pattern.split_once('*') {
+                Some((start, end)) => name.starts_with(start) && name.ends_with(end),
+                None => **name == pattern,
+            };
             let before = names.len();
-            names.extend(cases.clone().map(|case| &case.name).filter(|name| name.starts_with(&start)).cloned());
-            ensure!(names.len() > before, "cluster.yaml names `{start}` ({why}), but there is no such case");
+            names.extend(cases.clone().map(|case| &case.name).filter(fits).cloned());
+            ensure!(names.len() > before, "cluster.yaml names `{pattern}` ({why}), but there is no such case");
         }
     }
     Ok(names)

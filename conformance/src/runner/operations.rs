@@ -178,6 +178,10 @@ async fn make_agent(trial: &Trial, driver: &Driver, name: &str, call: Option<u64
     }
     options.extend(trial.variables.fill_map(&agent.options)?);
     options.retain(|_, value| !value.is_null());
+    if trial.suite.arguments.cluster.is_some() {
+        // Many cases choose one of the runtime's own stores in passing. Here they all get PostgreSQL.
+        options.retain(|name, value| name != "session_dir" && (name != "store" || value == "host"));
+    }
     args["options"] = options.into();
     define_tools(trial, &mut args["options"])?;
     once(driver, name.into(), json!({"op": "agent.new", "agent": name, "args": args}), call).await

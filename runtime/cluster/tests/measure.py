@@ -45,7 +45,7 @@ def cost(rig):
             median(times) * 1000 for times in zip(*[map(measure, agents) for _ in range(REPEATS)], strict=True)
         )
         print(
-            f"{label:34} local {one:6.1f} ms   cluster {other:6.1f} ms   added {other - one:6.1f} ms   {other / one:.1f}x"
+            f"{label:34} local {one:.1f} ms, cluster {other:.1f} ms: +{other - one:.1f} ms, {other / one:.1f}x"
         )
 
     def warm(agent):

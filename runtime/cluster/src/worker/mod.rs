@@ -13,6 +13,7 @@ use std::{collections::HashMap, net::SocketAddr, path::PathBuf, sync::Arc, time:
 use parking_lot::Mutex;
 use snaffle_core::{CancellationToken, Error, Result, seconds};
 use snaffle_server::{Runtime, rpc};
+use temporalio_common::worker::WorkerDeploymentOptions;
 use temporalio_sdk::{
     WorkerOptions,
     runtime::{
@@ -149,6 +150,8 @@ impl Worker {
             .nexus_task_slot_supplier(slots(1))
             .build();
         Ok(WorkerOptions::new(&self.task_queue)
+            // Without one, the SDK hashes the whole executable at start.
+            .deployment_options(WorkerDeploymentOptions::from_build_id(env!("CARGO_PKG_VERSION").into()))
             .tuner(WorkerTuner::TunerHolder(tuner))
             // Histories are short, and a cached workflow would wait for a worker that has died.
             .max_cached_workflows(0)
