@@ -91,11 +91,13 @@ pub fn working_root(trial: &Trial) -> PathBuf {
     copy.unwrap_or_else(|| trial.root.clone())
 }
 
-/// The root session that the runtime last reported on.
+/// The root session that the runtime last reported on, or else the one that the worker holds.
 fn latest_session(trial: &Trial) -> Option<String> {
-    trial.journal.entries("wire", 0).iter().rev().find_map(|message| {
+    let held = || trial.root.join("workers").read_dir().ok()?.flatten().next()?.file_name().into_string().ok();
+    let reported = trial.journal.entries("wire", 0).iter().rev().find_map(|message| {
         let event = Some(&message["params"]["events"][0]).filter(|event| event["ancestry"][0].is_null());
         let places = [&message["result"], &message["error"]["data"]].into_iter().chain(event);
         places.filter_map(|place| place["session_id"].as_str()).next().map(str::to_owned)
-    })
+    });
+    reported.or_else(held)
 }

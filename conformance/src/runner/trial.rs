@@ -98,6 +98,8 @@ pub async fn run(suite: Arc<Suite>, case: Arc<Case>, launcher: Arc<Launcher>) ->
         tasks: Mutex::default(),
     });
     let (deadline, mut place) = (trial.case.deadline.unwrap_or(DEADLINE_SECONDS), String::new());
+    // A cluster has a database and a worker to set up first.
+    let deadline = if trial.suite.arguments.cluster.is_some() { 3 * deadline } else { deadline };
     let result = tokio::select! {
         result = trial.play(&mut place) => result,
         () = trial.journal.faulted() => Err(anyhow!("stopped by a fault")),

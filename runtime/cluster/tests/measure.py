@@ -1,4 +1,4 @@
-"""`cargo xtask cluster measure`: what a cluster costs for each turn, how long a takeover takes, and its throughput."""
+"""`cargo xtask cluster --measure`: what a turn costs in a cluster, how long a takeover takes, and the throughput."""
 
 import os
 import signal
@@ -44,9 +44,7 @@ def cost(rig):
         one, other = (
             median(times) * 1000 for times in zip(*[map(measure, agents) for _ in range(REPEATS)], strict=True)
         )
-        print(
-            f"{label:34} local {one:.1f} ms, cluster {other:.1f} ms: +{other - one:.1f} ms, {other / one:.1f}x"
-        )
+        print(f"{label:34} local {one:.1f} ms, cluster {other:.1f} ms: +{other - one:.1f} ms, {other / one:.1f}x")
 
     def warm(agent):
         session = agent.session()

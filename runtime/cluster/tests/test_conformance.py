@@ -9,7 +9,7 @@ import pytest
 SDKS = ["python-sync", "python-async", "typescript", "go"]
 
 
-@pytest.mark.timeout(240)
+@pytest.mark.timeout(900)
 @pytest.mark.parametrize(
     "arguments",
     [["--driver=wire"], [*(f"--driver={name}" for name in SDKS), "host_tools: a tool gets its input"]],

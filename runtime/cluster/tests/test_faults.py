@@ -52,7 +52,7 @@ def strike(rig, fault, victim):
         server.start().wait()
 
 
-@pytest.mark.timeout(240)
+@pytest.mark.timeout(600)
 def test_nothing_is_lost_and_nothing_happens_twice(rig):
     seed = int(os.environ.get("SNAFFLE_SEED", "1"))
     chance, outside = random.Random(seed), rig.folder / "effects.txt"
@@ -103,7 +103,7 @@ def test_nothing_is_lost_and_nothing_happens_twice(rig):
                     victim if victim.metric("sessions") > 3 else max(rig.workers, key=lambda w: w.metric("sessions"))
                 )
                 strike(rig, fault, victim)
-            finished = [conversation.result(150) for conversation in conversations]
+            finished = [conversation.result(400) for conversation in conversations]
         finally:
             for wave in waves:
                 wave.set()

@@ -2,10 +2,12 @@
 
 import base64
 import json
+import os
 import signal
 import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 from model import plan, step
@@ -139,6 +141,26 @@ def test_a_run_that_needs_its_client_waits_for_another_and_holds_no_worker(rig, 
     assert calls == (["tool"] if needs == "tool" else ["permission", "tool"])
 
 
+def test_a_call_that_a_killed_client_had_begun_is_not_put_to_the_next(rig):
+    worker, calls = rig.worker(), []
+
+    @tool(tier="write")
+    def deploy() -> str:
+        """Deploys."""
+        calls.append("begun")
+        rig.model.gates["end"].wait(60)
+        return "deployed"
+
+    killed = rig.agent(tools=[deploy], allow=["deploy"])
+    session_id = killed.session().submit(plan(step("deploy"))).session_id
+    until(lambda: calls, "the call")
+    os.kill(killed.client.initialize(protocol_version=1).pid, signal.SIGKILL)
+    until(lambda: worker.metric("waits_for_client_total"), "the run to wait")
+    rig.model.gates["end"].set()
+    assert "outcome unknown" in results(rig.agent(tools=[deploy], allow=["deploy"]).session(session_id).wait())[0]
+    assert calls == ["begun"]
+
+
 def test_any_client_can_attach_steer_resolve_and_interrupt(rig):
     rig.worker("--linger=0")
     with rig.agent(on_permission=lambda request: Park()) as leaving:
@@ -169,6 +191,16 @@ def test_any_client_can_attach_steer_resolve_and_interrupt(rig):
     assert stored == sorted(set(stored))
     assert after < stored[0] and steer.seq in stored
     assert {event.seq for event in parked.events if event.seq and event.seq > after} < set(stored)
+
+
+def test_leaving_a_queued_stream_withdraws_its_prompt_and_leaves_the_active_run(rig):
+    rig.worker()
+    session = rig.agent().session()
+    session.submit(plan(step("ls", gate="g")))
+    with closing(session.stream("Never mind.")) as stream:
+        assert next(iter(stream)).type == "prompt_queued"
+    rig.model.gates["g"].set()
+    assert [message.role for message in session.wait().messages] == ["user", "assistant", "tool", "assistant"]
 
 
 def test_temporal_sees_ids_only_and_its_history_does_not_grow_with_the_run(rig):

@@ -14,6 +14,8 @@ pub struct Embedding {
     pub folder: PathBuf,
     /// Where snapshots are kept. Default: in the folder.
     pub objects: Option<Arc<dyn Objects>>,
+    /// Whether workspaces move from place to place. Their paths then stay out of the system prompt, which is cached.
+    pub movable: bool,
     /// The most that a run may be allowed.
     pub ceiling: Option<Arc<dyn Ceiling>>,
 }

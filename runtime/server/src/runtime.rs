@@ -99,6 +99,10 @@ impl Runtime {
         self.embedding.as_ref()?.ceiling.as_deref()
     }
 
+    pub(crate) fn moves_workspaces(&self) -> bool {
+        self.embedding.as_ref().is_some_and(|embedding| embedding.movable)
+    }
+
     pub(crate) fn snapshots(&self, store_folder: &Path, session_id: &str, workspace: Workspace) -> WorkspaceSnapshots {
         match self.embedding.as_ref().and_then(|embedding| embedding.objects.clone()) {
             Some(objects) => WorkspaceSnapshots::with_objects(objects, session_id, workspace),

@@ -1,7 +1,7 @@
 //! A client's traffic with workers: it posts commands, and acts on the mail that comes back.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     sync::{Arc, OnceLock},
     time::Duration,
 };
@@ -113,14 +113,19 @@ impl Exchange {
         self.streams.add(subscription, &session_id, Kind::Standing(id.clone()), Some(after.unwrap_or(u64::MAX)))?;
         let attached = async {
             let seq = self.streams.replay(subscription).await?;
-            let params = Request::bare::<methods::SessionSubscribe>(&session_id, Some(subscription)).params()?;
-            if !self.post(&session_id, &id, &Command::Request { method: request.method, params }).await? {
-                // A worker may have come and gone in the meantime.
-                self.streams.catch_up(subscription, u64::MAX).await?;
-            }
+            self.stand(&session_id, &id, subscription).await?;
             rpc::encode(&SessionSubscribeResult { seq })
         };
         attached.await.inspect_err(|_| drop(self.streams.remove(subscription)))
+    }
+
+    async fn stand(&self, session_id: &str, id: &str, subscription: u64) -> Result<()> {
+        let request = Request::bare::<methods::SessionSubscribe>(session_id, Some(subscription));
+        if self.post(session_id, id, &Command::Request { params: request.params()?, method: request.method }).await? {
+            return Ok(());
+        }
+        // A worker may have come and gone in the meantime.
+        self.streams.catch_up(subscription, u64::MAX).await
     }
 
     /// Passes `event/ack` or `event/unsubscribe` on to the worker that it concerns.
@@ -161,20 +166,26 @@ impl Exchange {
 
     async fn read_mail(self: Arc<Self>, bell: Arc<Notify>) {
         let (mut read, mut stamps, mut reviewed_at) = (Vec::new(), HashMap::new(), Instant::now());
+        let mut standing = Vec::new();
         loop {
             let round = async {
                 // A command goes in the transaction that sends its response, so look for it before collecting.
                 let mut vanished = Vec::new();
                 if reviewed_at.elapsed() >= REVIEW {
-                    (vanished, reviewed_at) = (self.review().await?, Instant::now());
+                    (vanished, reviewed_at) = (self.review(&standing).await?, Instant::now());
+                    // By the next review, these will have been stored.
+                    standing = self.streams.standing();
                 }
                 for batch in self.database.collect(&mut read).await? {
                     self.open(batch, &mut stamps).await;
                 }
-                for pending in vanished.iter().filter_map(|id| self.pending.lock().remove(id)) {
-                    let message =
-                        format!("session {} was deleted, or this client was silent for an hour", pending.session_id);
-                    drop(pending.answer.send(Err(Error::new(ErrorCode::SessionNotFound, message))));
+                for id in vanished {
+                    let message = "the session was deleted, or this client was silent for an hour";
+                    let error = Error::new(ErrorCode::SessionNotFound, message);
+                    match self.pending.lock().remove(&id) {
+                        Some(pending) => drop(pending.answer.send(Err(error))),
+                        None => self.streams.fail_standing(&id, Some(error.into())),
+                    }
                 }
                 Ok::<_, Error>(())
             };
@@ -185,17 +196,19 @@ impl Exchange {
         }
     }
 
-    /// Asks again for workers that have not come, and gives the requests whose commands are no longer stored.
-    async fn review(&self) -> Result<Vec<String>> {
+    /// Asks again for workers that have not come, and gives the commands that are no longer stored.
+    async fn review(&self, standing: &[String]) -> Result<Vec<String>> {
         let is_old = |pending: &Pending| pending.posted_at.is_some_and(|time| time.elapsed() >= REVIEW);
         let mut sessions: HashMap<_, _> = (self.pending.lock().iter().filter(|(_, pending)| is_old(pending)))
             .map(|(id, pending)| (id.clone(), pending.session_id.clone()))
             .collect();
-        if sessions.is_empty() {
+        let mut gone: HashSet<_> = sessions.keys().chain(standing).cloned().collect();
+        if gone.is_empty() {
             return Ok(Vec::new());
         }
         let mut unheld = Vec::new();
-        for (id, is_held) in self.database.outstanding(&sessions.keys().cloned().collect::<Vec<_>>()).await? {
+        for (id, is_held) in self.database.outstanding(&Vec::from_iter(gone.clone())).await? {
+            gone.remove(&id);
             unheld.extend(sessions.remove(&id).filter(|_| !is_held));
         }
         if !unheld.is_empty() {
@@ -205,7 +218,7 @@ impl Exchange {
                 futures_util::stream::iter(&unheld).for_each_concurrent(8, |id| dispatcher.remind(id)).await;
             }));
         }
-        Ok(sessions.into_keys().collect())
+        Ok(gone.into_iter().collect())
     }
 
     async fn open(self: &Arc<Self>, batch: Batch, stamps: &mut HashMap<String, (i64, i64)>) {
@@ -228,11 +241,17 @@ impl Exchange {
 
     async fn act(self: &Arc<Self>, session_id: &str, letter: Letter) -> Result<()> {
         match letter {
-            Letter::Events(batch) => {
-                if let Some(command) = self.streams.deliver(session_id, batch).await? {
-                    self.database.withdraw(&command).await?;
+            // Whichever client has closed the session ends its own subscriptions. Those of others go on.
+            Letter::Events(batch) if batch.done == Some(true) => {
+                let id = new_id();
+                if let Some(old) = self.streams.renew(batch.subscription, &id) {
+                    self.database.withdraw(&old).await?;
+                    if let Err(error) = self.stand(session_id, &id, batch.subscription).await {
+                        self.streams.fail_standing(&id, Some(error.into()));
+                    }
                 }
             }
+            Letter::Events(batch) => self.streams.deliver(session_id, batch).await?,
             Letter::CatchUp { subscription, seq } => self.streams.catch_up(subscription, seq).await?,
             Letter::Response { command, outcome } => {
                 let Some(pending) = self.pending.lock().remove(&command) else {

@@ -135,8 +135,13 @@ impl Front {
         let folder =
             TempDir::new().map_err(|error| Error::store(format!("cannot make a temporary folder: {error}")))?;
         let sessions = Sessions::new(Arc::new(PostgresStore::new(database.clone(), folder.path().to_owned())));
-        let embedding =
-            Embedding { sessions: sessions.clone(), folder: folder.path().to_owned(), objects: None, ceiling: None };
+        let embedding = Embedding {
+            sessions: sessions.clone(),
+            folder: folder.path().to_owned(),
+            objects: None,
+            movable: true,
+            ceiling: None,
+        };
         let local = Service::new(Runtime::default().embedded(embedding), Arc::new(self.peer.clone()));
         let (peer, seal, closing) = (self.peer.clone(), self.seal.clone(), self.closing.clone());
         let exchange = Exchange::start(database.clone(), dispatcher, sessions.clone(), peer, seal, closing);

@@ -107,8 +107,22 @@ impl Streams {
         self.owed.lock().get_mut(&subscription)?.pop_front()
     }
 
-    /// Passes a worker's batch on. If that ends a standing subscription, gives its command.
-    pub async fn deliver(&self, session_id: &str, mut batch: EventDeliverParams) -> Result<Option<String>> {
+    /// The commands of the standing subscriptions.
+    pub fn standing(&self) -> Vec<String> {
+        let command = |stream: &Stream| if let Kind::Standing(id) = &stream.kind { Some(id.clone()) } else { None };
+        self.streams.lock().values().filter_map(command).collect()
+    }
+
+    /// Gives a standing subscription another command, and gives the one that it had.
+    pub fn renew(&self, subscription: u64, command: &str) -> Option<String> {
+        match &mut self.streams.lock().get_mut(&subscription)?.kind {
+            Kind::Standing(old) => Some(std::mem::replace(old, command.to_owned())),
+            _ => None,
+        }
+    }
+
+    /// Passes a worker's batch on.
+    pub async fn deliver(&self, session_id: &str, mut batch: EventDeliverParams) -> Result<()> {
         let subscription = batch.subscription;
         let first = batch.events.iter().filter(|event| event.session_id() == session_id).find_map(|event| *event.seq());
         if let Some(seq) = first.filter(|_| self.take_gap(subscription)) {
@@ -122,10 +136,7 @@ impl Streams {
             self.owed.lock().entry(subscription).or_default().push_back(session_id.to_owned());
         }
         self.peer.notify::<methods::EventDeliver>(&batch);
-        Ok(match batch.done.filter(|done| *done).and_then(|_| self.remove(subscription)) {
-            Some((_, Kind::Standing(command))) => Some(command),
-            _ => None,
-        })
+        Ok(())
     }
 
     /// Hears that a worker has taken the subscription up, or put it down, at `seq`.
@@ -181,7 +192,7 @@ impl Streams {
         commands
     }
 
-    /// Ends the standing subscription that a worker has refused.
+    /// Ends the standing subscription whose command was refused, or is gone.
     pub fn fail_standing(&self, command: &str, error: Option<ErrorInfo>) {
         let is_it = |_: &u64, stream: &mut Stream| matches!(&stream.kind, Kind::Standing(id) if id == command);
         if let Some((subscription, _)) = self.streams.lock().extract_if(is_it).next() {

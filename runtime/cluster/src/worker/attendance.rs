@@ -96,6 +96,7 @@ impl Attendance {
             sessions: sessions.clone(),
             folder: desk.private(),
             objects: Some(desk.objects.clone()),
+            movable: true,
             ceiling: Some(limits.clone()),
         });
         let (shift, outbox, services, taken) =

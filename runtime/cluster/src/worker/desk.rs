@@ -44,7 +44,7 @@ pub(super) fn prepare(workspaces: &Path) -> Result<PathBuf> {
 }
 
 impl Desk {
-    /// Takes an empty folder. Its path is in the system prompt, so it is the same each time if it can be.
+    /// Takes an empty folder. The model may have seen its path, so that is the same each time if it can be.
     pub async fn take(workspaces: &Path, hold: &Hold) -> Result<Self> {
         let (workspaces, id, epoch) = (workspaces.to_owned(), hold.session_id.clone(), hold.epoch);
         let taken = tokio::task::spawn_blocking(move || {

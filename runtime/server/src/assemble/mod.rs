@@ -79,7 +79,8 @@ impl Assembler for Wiring {
             skills,
             env: command_env::without_route_keys(&env, &options),
         });
-        let system = system_prompt::build(&options, &toolset, &settings, &servers, !subagents.is_empty());
+        let movable = self.service.runtime.moves_workspaces();
+        let system = system_prompt::build(&options, &toolset, &settings, &servers, !subagents.is_empty(), movable);
         let tools = toolset.build(&settings);
         let mut notices: Vec<Notice> = self.defaults.notices.iter().cloned().chain(mcp::notices(&servers)).collect();
         notices.extend(toolset.never_approved(&options, &rules));

@@ -23,30 +23,37 @@ ask: make reasonable choices, and carry on until the task is done.
 const SUBAGENT: &str =
     "Another agent gave you this job and sees only your last message, so make that a complete report.";
 
+const MOVABLE: &str = "the current directory (use relative paths, since its location can change)";
+
 pub(super) fn build(
     options: &Options,
     toolset: &Toolset,
     settings: &Arc<Settings>,
     servers: &[McpHandle],
     subagent: bool,
+    movable: bool,
 ) -> SystemPrompt {
     let (custom, appended) = (options.system_prompt.clone(), options.append_system_prompt.clone());
     let coding = toolset.has_workspace();
     let read_rules = options.rules.unwrap_or(coding && options.isolated != Some(true));
 
+    let mut roots: Vec<_> =
+        settings.workspace.roots().filter(|_| coding).map(|root| root.display().to_string()).collect();
+    if let Some(root) = roots.first_mut().filter(|_| movable) {
+        MOVABLE.clone_into(root);
+    }
     // The built-in tools count by name, so that a new release does not change a stored session's prefix.
-    let roots: Vec<_> = settings.workspace.roots().filter(|_| coding).map(|root| root.to_string_lossy()).collect();
     let specs: Vec<_> = toolset.others.iter().map(|tool| tool.spec()).collect();
     let agents = options.agents.iter().flatten().map(|(name, agent)| (name, &agent.description));
     let task = toolset.task.as_ref().map(|_| agents.collect::<Vec<_>>());
-    let inputs = (&custom, &appended, read_rules, roots, &options.skills, &toolset.builtins, specs, task);
+    let inputs = (&custom, &appended, read_rules, &roots, &options.skills, &toolset.builtins, specs, task);
     let fingerprint = blake3::hash(&serde_json::to_vec(&inputs).unwrap_or_default()).to_hex()[..32].to_owned();
 
     let (settings, servers) = (settings.clone(), servers.to_vec());
     let render = move || {
         let mut parts = match &custom {
             Some(custom) => vec![custom.clone()],
-            None if coding => vec![CODING.to_owned(), surroundings(&settings)],
+            None if coding => vec![CODING.to_owned(), surroundings(&roots)],
             None => Vec::new(),
         };
         parts.extend((subagent && custom.is_none()).then(|| SUBAGENT.to_owned()));
@@ -63,8 +70,7 @@ pub(super) fn build(
     SystemPrompt { fingerprint, render: Box::new(render) }
 }
 
-fn surroundings(settings: &Settings) -> String {
-    let roots: Vec<_> = settings.workspace.roots().map(|root| root.to_string_lossy()).collect();
+fn surroundings(roots: &[String]) -> String {
     let today = jiff::Timestamp::now().strftime("%Y-%m-%d");
     format!("Workspace: {}\nSystem: {}\nSession started: {today}", roots.join(", "), std::env::consts::OS)
 }
