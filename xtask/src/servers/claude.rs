@@ -12,8 +12,8 @@ const LIBRARIES: &[&str] =
 const THEIR_OTHER_DEPENDENCIES: &[&str] = &[
     "agent-framework-core==1.26.0",
     "openinference-instrumentation==0.1.86",
-    "opentelemetry-instrumentation",
-    "opentelemetry-sdk",
+    "opentelemetry-instrumentation==0.67b2",
+    "opentelemetry-sdk==1.46.2",
 ];
 const PINNED: &[&str] = &["claude-agent-sdk==0.1.20", "mcp==1.25.0"];
 /// The optional packages hold a second copy of the CLI.

@@ -202,7 +202,7 @@ class Link:
             self._error = error
             if isinstance(error, ProcessError) and (result := self._failed_result):
                 why = "; ".join(result.get("errors") or ()) or result.get("result") or result.get("subtype")
-                self._error = ResultError(f"the run ended with an error result: {why}", result, error.exit_code)
+                self._error = ResultError(f"the runtime returned an error result: {why}", result, error.exit_code)
         finally:
             self._ended = True
             self._notify()

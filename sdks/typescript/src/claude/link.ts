@@ -94,7 +94,7 @@ export class Link {
       const failure = await child.exited;
       const why = this.#failedResult && (this.#failedResult.errors?.join("; ") || this.#failedResult.result);
       if (failure && !this.closed)
-        this.#error ??= why ? new Error(`the run ended with an error result: ${why}`) : failure;
+        this.#error ??= why ? new Error(`the runtime returned an error result: ${why}`) : failure;
     } catch (error) {
       this.close(asError(error));
     } finally {
