@@ -57,7 +57,7 @@ pub fn demo(project: &Project, arguments: &Arguments) -> Result<()> {
     println!("Building the runtime. The first time takes a few minutes.");
     let runtime = project.runtime()?;
     let (sample, copy) =
-        (project.root.join("xtask/demo/project"), tempfile::Builder::new().prefix("snaffle-demo-").tempdir()?);
+        (project.root.join("examples/project"), tempfile::Builder::new().prefix("snaffle-demo-").tempdir()?);
     let workspace = copy.path();
     for file in ["invoice.py", "test_invoice.py"] {
         fs::copy(sample.join(file), workspace.join(file))?;

@@ -6,10 +6,12 @@ use clap::Parser;
 
 mod bench;
 mod catalogue;
+mod checks;
 mod cluster;
 mod codegen;
 mod confinement;
 mod demo;
+mod dist;
 mod project;
 mod servers;
 mod shell;
@@ -30,6 +32,8 @@ enum Task {
         #[arg(long)]
         check: bool,
     },
+    /// Fill dist/ with the wheel, the npm tarballs and the binaries for this machine.
+    Dist(dist::Arguments),
     /// Start PostgreSQL, Temporal and two workers on this machine, or measure such a cluster.
     Cluster(cluster::Arguments),
     /// Refresh the model catalogue.
@@ -50,6 +54,7 @@ fn run() -> anyhow::Result<()> {
         Task::Test(arguments) => test::test(&project, &arguments),
         Task::Bench(arguments) => bench::bench(&project, &arguments),
         Task::Codegen { check } => codegen::run(&project.root, check),
+        Task::Dist(arguments) => dist::dist(&project, &arguments),
         Task::Cluster(arguments) => cluster::start(&project, &arguments),
         Task::Catalogue { table } => catalogue::run(&project.root, &table),
     }

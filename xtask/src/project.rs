@@ -63,12 +63,18 @@ impl Project {
 
     /// Builds the TypeScript SDK, and gives its folder.
     pub fn typescript(&self) -> Result<PathBuf> {
-        let sdk = self.root.join("sdks/typescript");
-        once(&sdk.join("node_modules"), &fs::read_to_string(sdk.join("package-lock.json"))?, || {
-            run(self.command("npm").args(["ci", "--no-audit", "--no-fund"]).current_dir(&sdk))
-        })?;
+        let sdk = self.npm_ci("sdks/typescript")?;
         run(self.command("npm").args(["run", "--silent", "build"]).current_dir(&sdk))?;
         Ok(sdk)
+    }
+
+    /// Installs the dependencies of one of the checkout's npm packages, and gives its folder.
+    pub fn npm_ci(&self, package: &str) -> Result<PathBuf> {
+        let folder = self.root.join(package);
+        once(&folder.join("node_modules"), &fs::read_to_string(folder.join("package-lock.json"))?, || {
+            run(self.command("npm").args(["ci", "--no-audit", "--no-fund"]).current_dir(&folder))
+        })?;
+        Ok(folder)
     }
 
     /// The checkout's files that match a git pathspec, but for ignored ones.

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::project::Project;
 use crate::shell::{output, run};
-use crate::{bench, codegen, confinement, demo, servers};
+use crate::{bench, checks, codegen, confinement, demo, servers};
 
 pub const PYTHON_TOOLS: &[&str] =
     &["mypy==2.5.0", "pydantic==2.14.4", "pytest==9.2.0", "pytest-timeout==2.4.0", "ruff==0.17.8"];
@@ -24,7 +24,8 @@ const TYPED_SCRIPTS: &[&str] = &[
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The parts to run: lint, codegen, rust, shared, python, typescript, go, conformance, confinement, stress, demo, bench. Default: all.
+    /// The parts to run: lint, codegen, rust, shared, python, typescript, go, conformance, confinement, stress, demo,
+    /// bench, examples, packages. Default: all.
     /// Or `servers`, for the tests against real servers, optionally followed by their names.
     parts: Vec<String>,
     /// Leave out the cluster crate, which takes minutes to build.
@@ -57,6 +58,8 @@ pub fn test(project: &Project, arguments: &Arguments) -> Result<()> {
         ("stress", &stress),
         ("demo", &demo::check),
         ("bench", &bench::smoke),
+        ("examples", &checks::examples),
+        ("packages", &checks::packages),
     ];
     run_parts(project, parts, &arguments.parts)
 }

@@ -4,7 +4,7 @@
 from __future__ import annotations
 
 import builtins
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from os import PathLike
 from typing import Any, Protocol, TypeAlias, TypedDict
 
@@ -20,7 +20,8 @@ Guard: TypeAlias = Callable[[t.PermissionRequest], t.Decision | Awaitable[t.Deci
 HookReturn: TypeAlias = t.Decision | t.HookAnswer | str | None
 HookFunction: TypeAlias = Callable[[Any], HookReturn | Awaitable[HookReturn]]
 ExtensionSource: TypeAlias = Callable[[ExtensionAPI], object] | Path
-ScriptPart: TypeAlias = str | t.ScriptReply | t.ScriptCall | t.ToolCall | Mapping[str, Any]
+ScriptPart: TypeAlias = t.ScriptReply | t.ScriptCall | t.ToolCall | Collection[Any]
+"""Or a string, or a dict. A checker takes a list that holds both for a list of collections."""
 
 
 class Store(Protocol):

@@ -5,6 +5,7 @@ mod llama;
 mod mcp;
 mod sandbox;
 mod vendor_types;
+mod workflows;
 
 use std::io::{Read, Seek};
 use std::net::{TcpListener, TcpStream};
@@ -30,6 +31,8 @@ pub const STEPS: &[Part] = &[
     ("sandbox", &sandbox::run),
     // Our requests, against the types in the model vendors' own SDKs.
     ("vendor-types", &vendor_types::run),
+    // The GitHub workflows, under actionlint.
+    ("workflows", &workflows::run),
 ];
 
 pub fn free_port() -> Result<u16> {

@@ -1,0 +1,14 @@
+# The names that a Python fragment in the docs may use without defining them, beside all of `snaffle`.
+
+from typing import Any
+
+from snaffle import Agent, Session
+
+agent: Agent
+session: Session
+add: Any
+confirm: Any
+get_deployment: Any
+request: Any
+run_tests: Any
+token: str
