@@ -57,6 +57,7 @@
     - "builtin_tools: a relative cwd is the caller's, and add_dirs widens it"
     - "checkout: a local session has nothing to check out"
     - "context: a stranger's config starts no program until it is passed as config"
+    - "mcp: a slow server is waited for"
     - "tree: another process can put the files back, and git's state is untouched"
     - "tree: a rollback that would overwrite the user's edit names the file and changes nothing"
 
