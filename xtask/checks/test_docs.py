@@ -20,7 +20,7 @@ PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *EXAMPLES.glob("*.m
 PRELUDES = Path(__file__).with_name("preludes")
 
 # Programs that use these need a server or a package that other parts of the suite install.
-NEEDS_MORE = re.compile(r"cluster=|mcp_servers=|claude_agent_sdk")
+NEEDS_MORE = re.compile(r"cluster=|mcp_servers=|claude_agent_sdk|snaffle\.claude")
 
 
 def blocks(*languages):
@@ -51,8 +51,9 @@ def test_python_type_checks(tmp_path):
         (tmp_path / f"{name}.py").write_text(prelude + code)
     (tmp_path / "mypy.ini").write_text(
         f"[mypy]\nmypy_path = {ROOT}/sdks/python\ncheck_untyped_defs = True\nallow_redefinition = True\n"
-        "disable_error_code = top-level-await, await-not-async\n"
-        "[mypy-claude_agent_sdk.*]\nignore_missing_imports = True\n"
+        # `syntax` here is `async for` outside a function. Code that does not parse still fails.
+        "disable_error_code = top-level-await, await-not-async, syntax\n"
+        "[mypy-claude_agent_sdk.*,agent_framework_claude]\nignore_missing_imports = True\n"
     )
     run(sys.executable, "-m", "mypy", ".", cwd=tmp_path)
 

@@ -9,6 +9,7 @@ session: Session
 add: Any
 confirm: Any
 get_deployment: Any
+last_seq: int
 request: Any
 run_tests: Any
 token: str
