@@ -16,6 +16,9 @@ pub trait Host: Send + Sync {
     /// Hands over a subscription's events. It must not block.
     fn deliver(&self, _batch: EventDeliverParams) {}
 
+    /// Waits while what was delivered is piling up on its way to the client.
+    async fn drained(&self) {}
+
     /// Runs one of the client's tools.
     async fn call_tool(&self, _params: ToolCallParams) -> Result<ToolCallResult> {
         Err(unanswered("tools"))

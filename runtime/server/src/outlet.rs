@@ -33,6 +33,7 @@ impl Outlet {
     /// Waits until the client has room. Meanwhile events wait, and merge, in their feed.
     async fn ready(&self) {
         drop(self.window.acquire().await);
+        self.host.drained().await;
     }
 
     fn send(&self, events: Vec<Event>) {

@@ -20,6 +20,10 @@ impl Host for Peer {
         self.notify::<methods::EventDeliver>(&batch);
     }
 
+    async fn drained(&self) {
+        self.writable().await;
+    }
+
     async fn call_tool(&self, params: ToolCallParams) -> Result<ToolCallResult> {
         self.call::<methods::ToolCall>(&params).await
     }

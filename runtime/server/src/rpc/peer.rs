@@ -16,7 +16,7 @@ use serde_json::{Value, json, value::RawValue};
 use snaffle_core::{CancellationToken, Error, ErrorCode, ErrorInfo, Method, RequestCancelParams, Result, methods};
 use tokio::{
     io::{AsyncRead, AsyncWrite, AsyncWriteExt},
-    sync::{mpsc, oneshot},
+    sync::{mpsc, oneshot, watch},
 };
 use tokio_util::task::TaskTracker;
 
@@ -30,6 +30,8 @@ pub struct Peer(Arc<Shared>);
 
 struct Shared {
     outbox: mpsc::UnboundedSender<Outgoing>,
+    /// Whether a write is waiting for the other end to read.
+    stalled: watch::Receiver<bool>,
     next_id: AtomicU64,
     /// Our calls that wait for an answer. `None` once the other end is gone.
     calls: Mutex<Option<HashMap<u64, oneshot::Sender<Answer>>>>,
@@ -83,9 +85,11 @@ impl Peer {
         writer: Box<dyn AsyncWrite + Send + Unpin>,
     ) -> (Self, Inbound) {
         let (outbox, outgoing) = mpsc::unbounded_channel();
-        tokio::spawn(write_all(outgoing, writer));
+        let (stall, stalled) = watch::channel(false);
+        tokio::spawn(write_all(outgoing, writer, stall));
         let calls = Mutex::new(Some(HashMap::new()));
-        let peer = Self(Arc::new(Shared { outbox, next_id: AtomicU64::new(1), calls, serving: Mutex::default() }));
+        let peer =
+            Self(Arc::new(Shared { outbox, stalled, next_id: AtomicU64::new(1), calls, serving: Mutex::default() }));
         (peer.clone(), Inbound { peer, lines: Lines::new(reader, MAX_MESSAGE), handlers: TaskTracker::new() })
     }
 
@@ -104,6 +108,11 @@ impl Peer {
     /// Sends a notification.
     pub fn notify<M: Method<Result = ()>>(&self, params: &M::Params) {
         self.send(&Request { jsonrpc: "2.0", id: None, method: M::NAME, params });
+    }
+
+    /// Waits while the other end is not reading what is sent, unless it has gone.
+    pub async fn writable(&self) {
+        drop(self.0.stalled.clone().wait_for(|stalled| !stalled).await);
     }
 
     /// Fails every call that waits, and every later one.
@@ -245,7 +254,11 @@ fn error_of(error: Value) -> Error {
 }
 
 /// Writes whatever is waiting in one go.
-async fn write_all(mut outgoing: mpsc::UnboundedReceiver<Outgoing>, mut writer: Box<dyn AsyncWrite + Send + Unpin>) {
+async fn write_all(
+    mut outgoing: mpsc::UnboundedReceiver<Outgoing>,
+    mut writer: Box<dyn AsyncWrite + Send + Unpin>,
+    stall: watch::Sender<bool>,
+) {
     let mut batch = Vec::new();
     while outgoing.recv_many(&mut batch, 256).await > 0 {
         let (mut bytes, mut flushes) = (Vec::new(), Vec::new());
@@ -258,9 +271,18 @@ async fn write_all(mut outgoing: mpsc::UnboundedReceiver<Outgoing>, mut writer: 
                 }
             }
         }
-        if writer.write_all(&bytes).await.and(writer.flush().await).is_err() {
+        let mut write = std::pin::pin!(async { writer.write_all(&bytes).await.and(writer.flush().await) });
+        let written = match write.as_mut().now_or_never() {
+            Some(written) => written,
+            None => {
+                stall.send_replace(true);
+                write.await
+            }
+        };
+        if written.is_err() {
             return;
         }
+        stall.send_if_modified(std::mem::take);
         // Dropping them says that all before them is written.
         drop(flushes);
     }
