@@ -111,8 +111,8 @@ def main() -> int:
     if not args.smoke:
         (args.lab / "samples.json").write_text(json.dumps(results.samples))
         print("\n\n".join(parts.values()))
-    if args.peers and not results.failures:
-        report.publish(parts, results)
+        if args.peers and not results.failures:
+            report.publish(parts, results)
     return 1 if results.failures else 0
 
 

@@ -24,6 +24,10 @@ def read_file(n: int) -> Call:
     return Call("read", {"file_path": f"{n}.txt"})
 
 
+def claude_read(n: int) -> Call:
+    return Call("Read", {"file_path": f"{n}.txt"})
+
+
 @dataclass(frozen=True)
 class Contestant:
     name: str
@@ -76,8 +80,21 @@ class Lab:
         ]
 
     def claude_paths(self, upstream: bool) -> list[Contestant]:
-        """The program of the `claude` peer on snaffle: with one import changed, and with only `cli_path` set."""
-        program = "peers/claude.py"
-        module = Contestant("snaffle.claude", self._python("snaffle", program), None, mcp_ping, {"DROP_IN": "1"})
-        door = Contestant("cli_path", self._python("claude", program), None, mcp_ping, {"CLI_PATH": self.binary})
-        return [door, module] if upstream else [module]
+        """Programs for claude-agent-sdk: on snaffle with only the CLI's path set, and with only the import changed."""
+
+        def python(name: str, install: str, **env: str) -> Contestant:
+            return Contestant(name, self._python(install, "peers/claude.py"), None, mcp_ping, env)
+
+        def node(name: str, sdk: Path, **env: str) -> Contestant:
+            command = ["node", str(HERE / "peers/claude.mjs")]
+            return Contestant(name, command, None, claude_read, {"SDK": str(sdk), **env})
+
+        theirs = self.folder / "claude-ts/node_modules/@anthropic-ai/claude-agent-sdk/sdk.mjs"
+        every = [
+            python("cli_path", "claude", CLI_PATH=self.binary),
+            python("snaffle.claude", "snaffle", DROP_IN="1"),
+            node("claude, TS", theirs),
+            node("cli_path, TS", theirs, CLI_PATH=self.binary),
+            node("snaffle/claude", HERE.parent / "sdks/typescript/dist/claude/index.js", SNAFFLE_BIN=self.binary),
+        ]
+        return [path for path in every if upstream or path.name.startswith("snaffle")]

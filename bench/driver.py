@@ -112,7 +112,7 @@ class Driver:
             arguments = ["sessions", *line.split(), *(["--format=html"] if line.startswith("export") else [])]
         else:
             route = [f"--model={self.model}", f"--base-url={self.url}", "--api-key=dummy", "--max-turns=2000"]
-            arguments = ["run", line, *route, "--events" if self.mode == "stream" else "--quiet"]
+            arguments = ["run", line, *route, "--quiet", *(["--events"] if self.mode == "stream" else [])]
         self.process = self._spawn([*self.contestant.command, *arguments])
         output = self.process.communicate(timeout=TIMEOUT)[0].decode()
         self.finished = perf_counter()

@@ -17,6 +17,8 @@ from .results import Metrics, Results
 from .wires import Reply
 
 SESSIONS = 20
+SLOW, SLOW_ROUNDS = {"claude", "claude, TS", "codex", "deepseek"}, 3
+"""These take seconds a workload, so they get fewer rounds."""
 
 
 @dataclass(frozen=True)
@@ -83,11 +85,12 @@ class Race:
         return {"size": size / 2**20} if size else {}
 
     def run(self, contestants: list[Contestant], rounds: int, folder: Path, results: Results) -> None:
-        workloads: list[Callable[[Contestant, Path], Metrics]]
-        workloads = [self.cold, self.session, self.loop, self.stream] * rounds + [self.memory, self.size]
-        for workload in workloads:
-            for number, contestant in enumerate(contestants):
-                results.record("race", contestant.name, workload, contestant, folder / str(number))
+        timed: list[Callable[[Contestant, Path], Metrics]] = [self.cold, self.session, self.loop, self.stream]
+        for turn, workloads in enumerate([[*timed, self.memory, self.size], *[timed] * (rounds - 1)]):
+            for workload in workloads:
+                for number, contestant in enumerate(contestants):
+                    if turn < SLOW_ROUNDS or contestant.name not in SLOW:
+                        results.record("race", contestant.name, workload, contestant, folder / str(number))
 
 
 WIRES = {

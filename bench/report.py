@@ -67,7 +67,7 @@ def number(value: float | None) -> str:
 
 
 def table(header: list[str], rows: Iterable[list[str]]) -> str:
-    body = [row for row in rows if set(row[1:]) != {"-"}]
+    body = [row for row in rows if set(row[1:]) - {"-"}]
     lines = [header, ["---", *["--:"] * (len(header) - 1)], *body]
     return "\n".join(f"| {' | '.join(line)} |" for line in lines) if body else ""
 

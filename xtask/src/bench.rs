@@ -16,13 +16,14 @@ const PYTHON_PEERS: &[(&str, &[&str])] = &[
     ("deepseek", &["deepseek-harness-sdk==0.2.1rc2", "deepseek-harness-runtime-bin==0.2.1rc2"]),
     ("tau", &["ffwf-tau-agent-core==0.15.0", "ffwf-tau-coding-agent==0.15.0"]),
 ];
-const PI: &str = "@mariozechner/pi-coding-agent@0.73.1";
+const NPM_PEERS: &[(&str, &str)] =
+    &[("claude-ts", "@anthropic-ai/claude-agent-sdk@0.3.358"), ("pi", "@mariozechner/pi-coding-agent@0.73.1")];
 
 #[derive(clap::Args, Default)]
 pub struct Arguments {
     /// The sections to run: race, load, wires, features, history, references. Default: all.
     sections: Vec<String>,
-    /// Also race five other agent SDKs (a download of 1.2 GB), and write the results to docs/performance.md.
+    /// Also race five other agent SDKs (a download of 1.5 GB), and write the results to docs/performance.md.
     #[arg(long)]
     peers: bool,
     /// Only check that every workload works: a debug build, tiny sizes and no figures.
@@ -99,5 +100,10 @@ fn install_peers(project: &Project, tools: &Path) -> Result<()> {
         })?;
     }
     let install = ["install", "--silent", "--no-audit", "--no-fund", "--ignore-scripts", "--prefix"];
-    project.tool("bench/pi", PI, |folder| run(project.command("npm").args(install).arg(folder).arg(PI))).map(drop)
+    for (name, package) in NPM_PEERS {
+        project.tool(&format!("bench/{name}"), package, |folder| {
+            run(project.command("npm").args(install).arg(folder).arg(package))
+        })?;
+    }
+    Ok(())
 }
