@@ -14,6 +14,21 @@
         events: {$has: [{type: run_started}, {type: reply_started}, {type: text_delta}, {type: run_ended}]}
     - requests: [{model: claude-opus-5, messages: [{role: user, text: Hi.}]}]
 
+- name: a result holds the same stored events as its stream, from the receipt on
+  replies: [One., Two.]
+  steps:
+    - stream: Hi.
+      expect:
+        events: &stored
+          $where: {seq: {$present: true}}
+          $is: [{type: prompt_queued}, {type: run_started}, {type: message}, {type: message}, {type: run_ended}]
+    - {run: Hi., expect: {events: *stored}}
+
+- name: a mistyped model is answered with the nearest one
+  options: {model: cluade-opus-5}
+  steps:
+    - {run: Hi., error: {code: ConfigError, message: {$contains: "`claude-opus-5`?"}}}
+
 - name: each run of an agent is a new session
   replies: [One., Two.]
   steps:

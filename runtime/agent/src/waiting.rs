@@ -2,13 +2,16 @@
 
 use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
-use snaffle_core::{CancellationToken, Error, ErrorCode, Result, RunEndedEntry, RunResult, StopReason};
+use snaffle_core::{
+    CancellationToken, EntryBody, Error, ErrorCode, Event, Result, RunEndedEntry, RunResult, StopReason,
+};
 use tokio::sync::oneshot::{self, Receiver, Sender};
 
 use crate::{
     Caller, Feed, Session,
     driver::{Job, ending},
     events::conclude,
+    history::{History, Record},
     session::{State, Waiter},
     settings::{ON_PERMISSION, check_guards},
 };
@@ -22,6 +25,15 @@ pub(crate) type Answered = Receiver<Result<RunResult>>;
 /// Gives another process time to finish.
 pub(crate) async fn pause(cancel: &CancellationToken) -> Result<()> {
     cancel.run_until_cancelled(tokio::time::sleep(POLL)).await.ok_or_else(Error::cancelled)
+}
+
+/// The event with which a prompt was stored.
+fn receipt(history: &History, prompt: &str) -> Option<Event> {
+    let stores_it = |&seq: &u64| {
+        matches!(&history.node(seq).record, Record::Other(body)
+            if matches!(&**body, EntryBody::Prompt(entry) if entry.message_id == prompt))
+    };
+    history.event((1..=history.len()).rev().find(stores_it)?)
 }
 
 impl State {
@@ -188,6 +200,10 @@ impl Session {
         let seqs = history.ended.get(run_id).cloned().unwrap_or(since..=history.len());
         let answer = |waiter: Waiter| {
             let mut result = self.result(state, seqs.clone(), waiter.mark);
+            if let (Some(prompt), Some(_)) = (&waiter.prompt, waiter.mark) {
+                // The caller's stream began with its receipt, which came before the run.
+                result.notifications.splice(..0, receipt(&state.history, prompt).map(|event| self.stamp(event)));
+            }
             unstored.into_iter().for_each(|end| conclude(&mut result, end));
             (waiter.answer, Ok(result))
         };

@@ -1,6 +1,6 @@
 //! From layers of options to one route, one model id, and the key, address and headers that belong to that route.
 
-use snaffle_core::{Env, Error, IndexMap, Options, Result, StringMap};
+use snaffle_core::{Env, Error, IndexMap, Options, Result, StringMap, did_you_mean};
 
 use crate::{
     catalogue,
@@ -134,9 +134,10 @@ fn home_of<'a>(id: &str, options: &'a Options) -> Option<Route<'a>> {
 
 fn homeless(id: &str, options: &Options) -> Error {
     let names: Vec<&str> = route::all(options).map(|route| route.name).collect();
+    let nearest = did_you_mean(id, catalogue::list(options).iter().map(|model| model.id.as_str()));
     Error::config(format!(
-        "no provider is known for model `{id}`. Write it as `provider/{id}` or set `provider`, with one of {}. \
-         `snaffle models` lists the ids that find their own",
+        "no provider is known for model `{id}`.{nearest} Otherwise write it as `provider/{id}` or set `provider`, \
+         with one of {}. `snaffle models` lists the ids that find their own",
         names.join(", ")
     ))
 }
