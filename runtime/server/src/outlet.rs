@@ -61,6 +61,15 @@ impl Outlet {
         }
     }
 
+    /// Ends a watcher whose feed no session holds, once the client has been sent all of it. Says whether it has ended.
+    fn end_if_unused(&self) -> bool {
+        if Arc::strong_count(&self.feed) == 1 && self.window.available_permits() == WINDOW {
+            self.flush();
+            self.ended.cancel();
+        }
+        self.ended.is_cancelled()
+    }
+
     pub fn acknowledge(&self) {
         if self.window.available_permits() < WINDOW {
             self.window.add_permits(1);
@@ -182,17 +191,24 @@ impl Service {
         self.outlets.lock().values().for_each(|outlet| outlet.ended.cancel());
     }
 
-    /// The feed of an extension's watcher, which lasts until the client unsubscribes.
-    pub(crate) fn watcher(self: &Arc<Self>, id: u64) -> Option<Arc<Feed>> {
-        if let Ok(outlet) = self.outlet(id) {
-            let service = self.clone();
-            self.watchers.lock().push(outlet.clone());
-            tokio::spawn(async move {
-                outlet.pump().await;
-                service.watchers.lock().retain(|watcher| watcher.id != id);
-                service.outlets.lock().remove(&id);
-            });
+    /// The feed of an extension's watcher, which lasts until the client unsubscribes or nothing can fill it any more.
+    pub(crate) fn watcher(&self, id: u64) -> Option<Arc<Feed>> {
+        let mut watchers = self.watchers.lock();
+        if let Some(known) = watchers.iter().find(|watcher| watcher.id == id && !watcher.ended.is_cancelled()) {
+            return Some(known.feed.clone());
         }
-        self.outlets.lock().get(&id).map(|outlet| outlet.feed.clone())
+        // A client does not say when it drops an agent, so each new watcher ends those that are left over.
+        watchers.retain(|watcher| {
+            let over = watcher.end_if_unused();
+            if over {
+                self.outlets.lock().remove(&watcher.id);
+            }
+            !over
+        });
+        let outlet = self.outlet(id).ok()?;
+        watchers.push(outlet.clone());
+        let feed = outlet.feed.clone();
+        tokio::spawn(async move { outlet.pump().await });
+        Some(feed)
     }
 }
