@@ -11,19 +11,17 @@ pub fn encode(value: &impl Serialize) -> Result<Box<RawValue>> {
 
 /// Reads a wire type. A fault inside `options` or `overrides` is a `ConfigError`.
 pub fn decode<T: DeserializeOwned>(json: &RawValue) -> Result<T> {
-    // Tracking the path costs time, so it is done only to explain a failure.
-    serde_json::from_str(json.get()).or_else(|_| {
-        serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(json.get())).map_err(|error| {
-            let (path, fault) = (error.path().to_string(), error.inner().to_string());
-            let fault = fault.rsplit_once(" at line ").map_or(&*fault, |(fault, _)| fault);
-            if fault.starts_with("recursion limit") {
-                return Error::new(ErrorCode::LimitExceeded, "the message is nested more than 128 levels deep");
-            }
-            match path.split_once('.') {
-                Some(("options" | "overrides", option)) => Error::config(explain(option, fault)),
-                _ => Error::invalid(format!("{path}: {}", shorten(fault))),
-            }
-        })
+    // A first try without the path would be quicker, but puts every type's parser in the binary twice.
+    serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(json.get())).map_err(|error| {
+        let (path, fault) = (error.path().to_string(), error.inner().to_string());
+        let fault = fault.rsplit_once(" at line ").map_or(&*fault, |(fault, _)| fault);
+        if fault.starts_with("recursion limit") {
+            return Error::new(ErrorCode::LimitExceeded, "the message is nested more than 128 levels deep");
+        }
+        match path.split_once('.') {
+            Some(("options" | "overrides", option)) => Error::config(explain(option, fault)),
+            _ => Error::invalid(format!("{path}: {}", shorten(fault))),
+        }
     })
 }
 
