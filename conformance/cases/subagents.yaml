@@ -136,9 +136,11 @@
     - calls: [{name: bash, input: {command: echo once >> count}}]
     - {hold: never}
   steps:
-    - submit: Go.
+    - {run: Go., session: s, as: r}
     - {see: {request: {}}, count: 3}
     - kill: runtime
+    # Until the client has noticed, a new call could still go to the dead runtime.
+    - {join: r, error: RuntimeExited}
     - replies: [Counted., All done.]
     - {wait: null, expect: {text: All done.}}
     - files: {count: "once\n"}
