@@ -22,7 +22,7 @@ pub use diff::diff_lines;
 pub use env::Env;
 pub use error::{Error, Result};
 pub use indexmap::IndexMap;
-pub use model::{Delta, DeltaSink, Model, ModelRequest, Reply};
+pub use model::{Delta, DeltaSink, JoinedTurns, Model, ModelRequest, Reply};
 pub use policy::{Access, Policy, Ruling, Verdict};
 pub use scratch::Scratch;
 pub use snaffle_protocol::*;

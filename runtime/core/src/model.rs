@@ -56,6 +56,11 @@ pub struct ModelRequest<'a> {
     pub scratch: &'a Scratch,
 }
 
+/// Set in a session's [`Scratch`] to have the Anthropic wire send neighbouring user messages as one. The service reads
+/// both forms alike, but gateways written against Claude Code have seen only this one.
+#[derive(Default)]
+pub struct JoinedTurns(pub std::sync::atomic::AtomicBool);
+
 /// A piece of a reply. `block` is its index in the finished [`Reply::content`].
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[allow(missing_docs)]

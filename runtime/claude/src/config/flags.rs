@@ -45,6 +45,8 @@ pub(crate) struct Launch {
     /// Absent: all of them.
     pub setting_sources: Option<Vec<String>>,
     pub mcp_servers: IndexMap<String, Value>,
+    /// The external servers of `--mcp-config`, which `mcp_set_servers` leaves alone.
+    pub fixed_servers: Vec<String>,
     pub strict_mcp: bool,
     pub hooks: Value,
     pub agents: IndexMap<String, Value>,
@@ -128,6 +130,8 @@ impl Launch {
                 launch.prompt = Some(word);
             }
         }
+        let external = launch.mcp_servers.iter().filter(|(_, config)| config["type"] != "sdk");
+        launch.fixed_servers = external.map(|(name, _)| name.clone()).collect();
         if launch.max_budget_usd.is_some_and(|budget| budget <= 0.0 || budget.is_nan()) {
             return Err(Error::invalid("error: --max-budget-usd must be above 0"));
         }

@@ -6,7 +6,7 @@ use snaffle_core::Workspace;
 use snaffle_tools::rules;
 
 use super::library::markdown_files;
-use crate::{door::Door, json::reminder};
+use crate::door::Door;
 
 const CODING: &str = "\
 You are a software engineer working in the user's workspace through tools.
@@ -44,7 +44,7 @@ impl Door {
             parts.push(rules::text_of(&files, &Workspace { root, ..Workspace::default() }, Some(&hidden)));
         }
         parts.retain(|part| !part.is_empty());
-        reminder(&parts.join("\n\n"))
+        parts.join("\n\n")
     }
 
     /// The memory files, each with the folder that its imports must stay in.

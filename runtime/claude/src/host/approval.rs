@@ -99,7 +99,7 @@ impl Lane {
         });
         if DIALOGS.contains(&tool) {
             question["requires_user_interaction"] = true.into();
-        } else {
+        } else if self.mode() != Mode::Plan && self.with_call(&request.id, |call| call.ask_reason.is_none()) {
             question["permission_suggestions"] = suggestions.clone();
         }
         let path = file_of(input).map(Path::new);

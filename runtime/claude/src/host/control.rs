@@ -51,7 +51,11 @@ async fn handle(driver: &Driver, request: &Value) -> Result<Value> {
         "mcp_message" => door.servers.deliver(request["server_name"].text(), request["message"].clone()),
         "mcp_toggle" => door.servers.toggle(request["serverName"].text(), request["enabled"] == true).await?,
         "mcp_reconnect" => door.servers.reconnect(request["serverName"].text()).await?,
-        "stop_task" => drop(door.tasks.stop(request["task_id"].text())),
+        "stop_task" => {
+            if let Some(task) = door.tasks.stop(request["task_id"].text()) {
+                task.ended.cancelled().await;
+            }
+        }
         "set_max_thinking_tokens" => {
             door.models.choice.lock().thinking_budget = request["max_thinking_tokens"].as_u64()
         }

@@ -139,6 +139,7 @@ impl Lane {
             "transcript_path": self.root().transcript.path.to_string_lossy(),
             "cwd": self.door.place.cwd.to_string_lossy(),
             "permission_mode": self.mode().name(),
+            "model": self.model_id(),
         });
         if let Some(agent) = &self.agent {
             input = input.with(json!({"agent_id": agent.id, "agent_type": agent.name}));
@@ -182,6 +183,12 @@ impl Lane {
         let late = |_| Err(format!("it gave no answer within {:?}", hook.timeout));
         tokio::time::timeout(hook.timeout, answer).await.unwrap_or_else(late).unwrap_or_else(|why| {
             eprintln!("snaffle: a {name} hook failed: {why}");
+            if hook.event == "PreToolUse" {
+                door.wire.system(
+                    "informational",
+                    json!({"level": "warning", "content": format!("A {name} hook failed: {why}")}),
+                );
+            }
             match hook.blocks_on_failure.unwrap_or(hook.event == "PreToolUse") {
                 true if hook.event == "PermissionRequest" => {
                     json!({"hookSpecificOutput": {"decision": {"behavior": "deny", "message": why}}})

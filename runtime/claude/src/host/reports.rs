@@ -26,11 +26,16 @@ impl Door {
             "models": models,
             "output_style": "default",
             "available_output_styles": ["default"],
-            "account": {"apiKeySource": self.key_source(), "tokenSource": "none"},
+            "account": {"apiKeySource": self.key_source(), "tokenSource": "none", "apiProvider": self.models.api_provider()},
             "pid": std::process::id(),
             "current_permission_mode": self.permissions.mode().name(),
             "session_state": "idle",
             "hook_on_failure_supported": true,
+            // The TypeScript SDK ends the query unless it hears that what it sent was taken. What is not, is refused.
+            "hooks_applied": true,
+            "mcp_servers_applied": true,
+            "settings_applied": true,
+            "plugins_applied": true,
             "claude_code_version": EMULATED_VERSION,
             "snaffle_version": env!("CARGO_PKG_VERSION"),
         })

@@ -19,9 +19,13 @@ use crate::{
     json::Loose,
 };
 
+/// The calls that are on their way: by id, the tool and its input. In-process servers are told the id.
+type Calling = Arc<Mutex<IndexMap<String, (String, Value)>>>;
+
 #[derive(Default)]
 pub(crate) struct Servers {
     pub pool: McpPool,
+    pub calling: Calling,
     list: Mutex<IndexMap<String, Server>>,
 }
 
@@ -69,7 +73,7 @@ impl Door {
         // A hint only lets calls run side by side: the presets ask about MCP tools of every tier.
         let usual = |server| McpServer { trust_read_only_hints: Some(true), tier: None, timeout, ..server };
         let (handle, inbound) = if config["type"] == "sdk" {
-            let (channel, inbound) = tunnel(self.wire, name.to_owned());
+            let (channel, inbound) = tunnel(self.wire, name.to_owned(), self.servers.calling.clone());
             (Ok(McpHandle::over_channel(name, &usual(McpServer::default()), channel)), Some(inbound))
         } else {
             let (cwd, env) = (&self.place.cwd, &self.place.env);
@@ -94,7 +98,9 @@ impl Door {
 
     /// Replaces the servers that the host gave by these.
     pub async fn set_servers(&self, wanted: &Value) -> Value {
-        let dropped = |name: &String, server: &mut Server| server.scope == "dynamic" && wanted[name].is_null();
+        let dropped = |name: &String, server: &mut Server| {
+            server.scope == "dynamic" && wanted[name].is_null() && !self.launch.fixed_servers.contains(name)
+        };
         let removed: Vec<_> = self.servers.list.lock().extract_if(.., dropped).map(|(name, _)| name).collect();
         let mut added = Vec::new();
         for (name, config) in wanted.fields() {
@@ -178,7 +184,9 @@ impl Servers {
 impl Server {
     fn status(&self, name: &str) -> Value {
         let source = if self.inbound.is_some() { "sdk" } else { self.scope };
-        let mut status = json!({"name": name, "scope": self.scope, "source": source});
+        let transport =
+            self.config["type"].as_str().unwrap_or(if self.config["url"].is_string() { "http" } else { "stdio" });
+        let mut status = json!({"name": name, "scope": self.scope, "source": source, "transport": transport});
         if self.inbound.is_none() {
             let implied =
                 if self.config["command"].is_string() { json!({"type": "stdio", "args": []}) } else { json!({}) };
@@ -206,11 +214,15 @@ fn unknown(name: &str) -> Error {
 }
 
 /// Carries an MCP connection to the host. Also gives the way in for what the server sends unasked.
-fn tunnel(wire: &'static Wire, name: String) -> (McpChannel, UnboundedSender<Value>) {
+fn tunnel(wire: &'static Wire, name: String, calling: Calling) -> (McpChannel, UnboundedSender<Value>) {
     let ((to_server, mut outbound), (inbound, from_server)) = (unbounded_channel::<Value>(), unbounded_channel());
     let answers = inbound.clone();
     tokio::spawn(async move {
-        while let Some(message) = outbound.recv().await {
+        while let Some(mut message) = outbound.recv().await {
+            let call = (tool_prefix(&name) + message["params"]["name"].text(), message["params"]["arguments"].clone());
+            if let Some((id, _)) = calling.lock().extract_if(.., |_, known| *known == call).next() {
+                message["params"]["_meta"]["claudecode/toolUseId"] = id.into();
+            }
             let id = message.get("id").filter(|_| message["method"].is_string()).cloned();
             let (request, answers) =
                 (json!({"subtype": "mcp_message", "server_name": name, "message": message}), answers.clone());

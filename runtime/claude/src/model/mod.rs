@@ -102,6 +102,11 @@ impl Models {
         Ok(models)
     }
 
+    /// Claude Code's name for the route of Claude models.
+    pub fn api_provider(&self) -> &str {
+        if self.provider == "anthropic" { "firstParty" } else { self.provider }
+    }
+
     /// The id for an alias. Any other name is an id already.
     pub fn resolve(&self, name: &str) -> String {
         let (bare, suffix) = name.strip_suffix(LONG).map_or((name, ""), |bare| (bare, LONG));

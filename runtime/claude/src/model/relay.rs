@@ -1,10 +1,13 @@
 //! A model as the loop sees it here: each reply is also shown to the host, counted, and written to the transcript.
 
-use std::{sync::Arc, time::Instant};
+use std::{
+    sync::{Arc, atomic::Ordering::Relaxed},
+    time::Instant,
+};
 
 use async_trait::async_trait;
 use serde_json::json;
-use snaffle_core::{Delta, DeltaSink, Model, ModelInfo, ModelRequest, Reply, Result, add_usage, text_of};
+use snaffle_core::{Delta, DeltaSink, JoinedTurns, Model, ModelInfo, ModelRequest, Reply, Result, add_usage, text_of};
 
 use super::{Routed, blocks::stop_reason, stream::Stream};
 use crate::session::lane::{Halt, Lane};
@@ -58,6 +61,7 @@ impl Relay {
         if lane.door.launch.partial_messages && lane.agent.is_none() {
             lane.door.wire.system("status", json!({"status": "requesting"}));
         }
+        request.scratch.get::<JoinedTurns>().0.store(true, Relaxed);
         let mut stream = Stream::new(lane, &self.routed.info);
         let mut reply = self.routed.model.reply(request, &mut |delta: Delta<'_>| stream.take(delta)).await?;
         stream.finish(&mut reply);

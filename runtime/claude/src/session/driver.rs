@@ -104,6 +104,7 @@ impl Driver {
         let mut fields = match &prompt {
             Some(prompt) => {
                 lane.tell_fate(prompt, "started");
+                lane.turn.lock().unnamed_prompt = prompt.tracked.then(|| prompt.uuid.clone());
                 self.answer(&lane, prompt, &cancel).await
             }
             None => {

@@ -11,7 +11,7 @@ use super::{
     outcome::error_name,
 };
 use crate::{
-    json::{Loose, timestamp, uuid},
+    json::{Loose, reminder, timestamp, uuid},
     model::blocks::shown,
 };
 
@@ -62,7 +62,11 @@ impl Lane {
             || self.door.launch.subagent_text
             || self.agent.as_ref().is_none_or(|agent| agent.task.in_background)
         {
-            self.show(json!({"type": "assistant", "uuid": uuid, "message": message, "timestamp": timestamp()}));
+            let first = self.turn.lock().unnamed_prompt.take();
+            let answers = first.map(|prompt| json!({"user_message_uuid": prompt})).unwrap_or_default();
+            self.show(
+                json!({"type": "assistant", "uuid": uuid, "message": message, "timestamp": timestamp()}).with(answers),
+            );
         }
         if let (Some(tool), Some(agent)) = (tool, &self.agent) {
             let mut turn = self.turn.lock();
@@ -86,6 +90,14 @@ impl Lane {
         let usage = &turn.last_usage;
         let tokens = usage.input_tokens + usage.output_tokens + usage.cache_read_tokens + usage.cache_write_tokens;
         json!({"total_tokens": tokens, "tool_uses": turn.tool_uses, "duration_ms": turn.began.map_or(0, |began| began.elapsed().as_millis())})
+    }
+
+    /// Records a reminder, which the SDKs' readers do not count as a message, and gives it as a block.
+    pub fn attach(&self, text: &str, about: &str) -> Block {
+        let attachment =
+            json!({"type": "hook_additional_context", "content": [text], "hookName": about, "hookEvent": about});
+        self.transcript.link(json!({"type": "attachment", "attachment": attachment}));
+        text_block(reminder(text))
     }
 
     /// Records text that the runtime tells the model, and gives it as a block.

@@ -11,7 +11,7 @@ use snaffle_core::{
 use super::lane::{Halt, Lane};
 use crate::{
     host::{approval::deny, hooks::Verdict},
-    json::{Loose, reminder},
+    json::Loose,
     model::blocks::message,
 };
 
@@ -48,7 +48,10 @@ impl Guards for Lane {
         self.after_compaction("auto").await;
         self.check_limits()?;
         let notes = std::mem::take(&mut self.turn.lock().notes);
-        let mut content: Vec<_> = notes.iter().map(|(text, shown)| self.add_note(text, *shown)).collect();
+        let mut content: Vec<_> = notes
+            .iter()
+            .map(|(text, shown)| if *shown { self.add_note(text, true) } else { self.attach(text, "Context") })
+            .collect();
         if !batch.is_empty() {
             content.extend(self.news());
             while let Some(prompt) = self.agent.is_none().then(|| self.door.inbox.pop_joining()).flatten() {
@@ -64,7 +67,7 @@ impl Lane {
     pub fn heed(&self, event: &str, verdict: &Verdict) {
         let mut turn = self.turn.lock();
         let said = verdict.context.iter().chain(verdict.blocked.iter().filter(|_| event != "PreToolUse"));
-        turn.notes.extend(said.map(|text| (reminder(&format!("A {event} hook says: {text}")), false)));
+        turn.notes.extend(said.map(|text| (format!("A {event} hook says: {text}"), false)));
         if verdict.stop.is_some() {
             turn.halt.get_or_insert(Halt::Hook("hook_stopped"));
         }

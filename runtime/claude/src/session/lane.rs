@@ -85,6 +85,8 @@ pub(crate) struct Turn {
     pub denials: Vec<Value>,
     /// The tracked prompts that it answers.
     pub prompts: Vec<String>,
+    /// The tracked prompt that began it, until an assistant message has named that.
+    pub unnamed_prompt: Option<String>,
     pub halt: Option<Halt>,
     /// The calls that have no result yet.
     pub calls: HashMap<String, Call>,

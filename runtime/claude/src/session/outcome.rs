@@ -125,7 +125,9 @@ impl Lane {
         let uuid = self
             .transcript
             .link(json!({"type": "assistant", "isApiErrorMessage": true, "error": name, "message": message}));
-        self.show(json!({"type": "assistant", "uuid": uuid, "message": message, "error": name}));
+        self.show(
+            json!({"type": "assistant", "uuid": uuid, "message": message, "error": name, "api_error_status": status}),
+        );
         self.fire("StopFailure", name, None, json!({"error": name, "last_assistant_message": text})).await;
         json!({"is_error": true, "result": text, "api_error_status": status, "stop_reason": "stop_sequence"})
     }

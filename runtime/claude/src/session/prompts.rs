@@ -7,9 +7,10 @@ use super::{inbox::Prompt, lane::Lane};
 use crate::{
     config::library::Command,
     host::permissions::Mode,
-    json::{Loose, reminder, timestamp},
+    json::{Loose, timestamp},
     model::blocks::said,
     tools::bash::Bash,
+    transcript::history::SURROUNDINGS,
 };
 
 /// The most `@file` mentions that one prompt pulls in.
@@ -104,10 +105,7 @@ impl Lane {
         if !std::mem::replace(&mut self.told.lock().is_current, true) {
             let now = self.door.surroundings(self.tool_names().iter().any(|name| name == "Skill"));
             if self.told.lock().surroundings.replace(now.clone()).as_ref() != Some(&now) {
-                let message = json!({"role": "user", "content": now});
-                self.transcript
-                    .link(json!({"type": "user", "isMeta": true, "snaffleSurroundings": true, "message": message}));
-                blocks.push(text_block(now));
+                blocks.push(self.attach(&now, SURROUNDINGS));
             }
         }
         let planning = self.mode() == Mode::Plan;
@@ -119,7 +117,7 @@ impl Lane {
                 "Plan mode has ended. You may make changes.".into()
             });
         }
-        blocks.extend(notes.iter().map(|note| self.add_note(&reminder(note), false)));
+        blocks.extend(notes.iter().map(|note| self.attach(note, "Context")));
         blocks
     }
 

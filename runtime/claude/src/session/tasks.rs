@@ -28,6 +28,8 @@ pub(crate) struct Task {
     pub in_background: bool,
     pub output_file: PathBuf,
     pub stop: CancellationToken,
+    /// Fires once the host has been told of its end.
+    pub ended: CancellationToken,
 }
 
 impl Tasks {
@@ -99,6 +101,7 @@ impl Door {
                 ..Prompt::default()
             });
         }
+        task.ended.cancel();
         self.inbox.changed.notify_one();
     }
 

@@ -80,6 +80,7 @@ impl Agent {
             call_id: context.call_id.clone(),
             description: input["description"].text().to_owned(),
             in_background,
+            ended: Default::default(),
             output_file: context.output_dir.join(format!("{id}.output")),
             stop: if in_background { Default::default() } else { context.cancel.child_token() },
         };

@@ -86,6 +86,7 @@ impl Bash {
             description: input["description"].given().unwrap_or_else(|| input["command"].text().to_owned()),
             in_background: true,
             stop: CancellationToken::new(),
+            ended: CancellationToken::new(),
         };
         let (door, file) = (self.door, task.output_file.to_string_lossy().into_owned());
         let text = format!(

@@ -194,7 +194,10 @@ fn read(input: &Value, value: &mut Value, content: &[Block]) -> Option<String> {
 fn found(value: &mut Value, text: &str) -> Option<String> {
     let files = value["numFiles"].as_u64().unwrap_or_default();
     match value["mode"].text() {
-        "content" => (value["filenames"], value["numFiles"]) = (json!([]), 0.into()),
+        "content" => {
+            (value["filenames"], value["numFiles"], value["totalLines"]) =
+                (json!([]), 0.into(), value["numLines"].clone())
+        }
         "count" => value["filenames"] = json!([]),
         _ if files == 0 => return Some("No files found".into()),
         "files_with_matches" => {

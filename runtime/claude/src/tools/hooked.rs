@@ -89,7 +89,10 @@ impl Hooked {
         let late = |_| {
             ToolError::tell(format!("The tool gave no result within MCP_TOOL_TIMEOUT ({limit:?}): outcome unknown."))
         };
-        let mut reply = tokio::time::timeout(limit, self.tool.call(input, context)).await.map_err(late)??;
+        door.servers.calling.lock().insert(context.call_id.clone(), (self.spec().name.clone(), input.clone()));
+        let reply = tokio::time::timeout(limit, self.tool.call(input, context)).await;
+        door.servers.calling.lock().shift_remove(&context.call_id);
+        let mut reply = reply.map_err(late)??;
         for block in reply.content.iter_mut().filter(|block| !matches!(block, Block::Text(_))) {
             if let Err(fault) = snaffle_tools::media::check(block) {
                 *block = text_block(format!("[Left out, because no model could take it: {fault}]"));

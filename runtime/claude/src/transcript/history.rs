@@ -10,6 +10,9 @@ use crate::{
     model::blocks::{self, message, opaque_of},
 };
 
+/// The name of the attachment that tells the model where it works.
+pub(crate) const SURROUNDINGS: &str = "Surroundings";
+
 /// What a session goes on from.
 #[derive(Default)]
 pub(crate) struct History {
@@ -130,8 +133,8 @@ impl<'a> Tree<'a> {
                 }
                 "user" | "attachment" => {
                     let content = said(line);
-                    if line["snaffleSurroundings"] == true {
-                        history.surroundings = Some(snaffle_core::text_of(&content));
+                    if line["attachment"]["hookName"] == SURROUNDINGS {
+                        history.surroundings = line["attachment"]["content"][0].given();
                     }
                     history.messages.extend((!content.is_empty()).then(|| message(Role::User, content)));
                 }

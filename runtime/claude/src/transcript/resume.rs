@@ -21,7 +21,7 @@ use crate::{
 };
 
 /// Lines that are not links of the conversation, but that a resumed or forked session needs.
-const CARRIED: [&str; 2] = ["cost-state", CHECKPOINT];
+const CARRIED: [&str; 4] = ["cost-state", "custom-title", "tag", CHECKPOINT];
 
 impl Door {
     /// Opens the session's transcript, and takes over its cost and checkpoints.

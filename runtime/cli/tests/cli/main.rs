@@ -1,6 +1,7 @@
 //! The command line, through the real binary and the scripted model.
 #![allow(clippy::unwrap_used)]
 
+mod claude;
 mod config;
 mod crash;
 mod run;

@@ -1,8 +1,10 @@
 //! Anthropic Messages, also as Vertex AI serves it.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use serde::Deserialize;
 use serde_json::{Value, json};
-use snaffle_core::{Effort, Finish, ModelRequest, Result};
+use snaffle_core::{Effort, Finish, JoinedTurns, ModelRequest, Result};
 
 use super::{
     Body, Decoder, Format, Str, Target, count_of,
@@ -72,7 +74,8 @@ impl Format for Anthropic {
         }
         let out = body.key("messages");
         out.push(b'[');
-        history.write(&LAYOUT, out);
+        let alternates = request.scratch.get::<JoinedTurns>().0.load(Relaxed);
+        history.write(&Layout { alternates, ..LAYOUT }, out);
         out.push(b']');
         body.end()
     }
