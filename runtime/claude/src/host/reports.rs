@@ -36,6 +36,8 @@ impl Door {
             "mcp_servers_applied": true,
             "settings_applied": true,
             "plugins_applied": true,
+            "disallowed_tools_applied": true,
+            "additional_directories_applied": true,
             "claude_code_version": EMULATED_VERSION,
             "snaffle_version": env!("CARGO_PKG_VERSION"),
         })

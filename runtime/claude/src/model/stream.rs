@@ -86,7 +86,7 @@ impl<'a> Stream<'a> {
             }
             let mut content = shown(block);
             if let Some(done) = done.filter(|done| done.block["type"] == "tool_use") {
-                content["name"] = done.block["name"].clone();
+                content = content.with(json!({"name": done.block["name"]}));
             }
             let origin = json!({"provider": self.info.provider, "model": self.info.id});
             let opaque = opaque_of(block).and_then(|opaque| opaque.clone()).filter(|_| !self.passes_through);

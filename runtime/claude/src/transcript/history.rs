@@ -126,7 +126,7 @@ impl<'a> Tree<'a> {
                 "assistant" if line["isApiErrorMessage"] != true && !taken.contains(&at) => {
                     // The results of parallel calls branch off, so the chain can leave a reply before its last block.
                     let blocks = std::iter::successors(Some(at), |at| self.next_block.get(at).copied());
-                    let blocks: Vec<_> = blocks.take_while(|at| *at <= leaf).collect();
+                    let blocks: Vec<_> = blocks.take_while(|next| *next == at || *next <= leaf).collect();
                     let stays_open = history.deferred && last_reply.is_some_and(|last| blocks.contains(&last));
                     history.messages.extend(self.reply(&blocks, leaf, stays_open, &mut call_ids));
                     taken.extend(blocks);

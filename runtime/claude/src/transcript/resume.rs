@@ -86,7 +86,19 @@ impl Door {
     /// The line from which a later process learns what the session has cost.
     pub fn cost_line(&self) -> Value {
         let ledger = self.ledger.lock();
-        json!({"type": "cost-state", "totalCostUSD": ledger.cost(), "modelUsage": ledger.model_usage()})
+        json!({
+            "type": "cost-state",
+            "totalCostUSD": ledger.cost(),
+            "modelUsage": ledger.model_usage(),
+            // Claude Code skips the line without these, which we do not count.
+            "totalAPIDuration": 0,
+            "totalAPIDurationWithoutRetries": 0,
+            "totalToolDuration": 0,
+            "totalDuration": 0,
+            "totalLinesAdded": 0,
+            "totalLinesRemoved": 0,
+            "startTime": snaffle_core::now_ms(),
+        })
     }
 }
 
