@@ -78,7 +78,6 @@ async fn converse(wire: &'static Wire, args: Vec<String>) -> Result<u8> {
         code = reading => code,
         () = rpc::termination() => Ok(TERMINATED),
     };
-    wire.hang_up();
     drop(tokio::time::timeout(GRACE, driver.shut_down()).await);
     drop(std::fs::remove_dir_all(&door.temporary));
     code

@@ -63,7 +63,9 @@ impl<'a> Stream<'a> {
         self.begin();
         self.close();
         for (at, block) in reply.content.iter().enumerate() {
-            let is_hidden = matches!(block, Block::Reasoning(reasoning) if reasoning.text.is_empty());
+            // Such a block only carries the provider's own data.
+            let is_hidden = matches!(block, Block::Reasoning(reasoning) if reasoning.text.is_empty())
+                || matches!(block, Block::Text(said) if said.text.is_empty());
             if !is_hidden && self.done.iter().all(|done| done.at != at) {
                 let block = shown(block);
                 let text =

@@ -60,9 +60,12 @@ impl<'a> Tree<'a> {
 
     /// The end of the main conversation.
     pub fn last(&self) -> Option<usize> {
-        self.lines
-            .iter()
-            .rposition(|line| line["uuid"].is_string() && line["isSidechain"] != true && line["type"] != "progress")
+        self.lines.iter().rposition(|line| {
+            line.get("parentUuid").is_some()
+                && line["uuid"].is_string()
+                && line["isSidechain"] != true
+                && line["type"] != "progress"
+        })
     }
 
     fn parent(&self, at: usize) -> Option<usize> {

@@ -45,6 +45,8 @@ async fn results_of_parallel_calls_that_branch_off_are_all_found() {
         line("a3", Some("a2"), "assistant", used("never")),
         line("r2", Some("a2"), "user", gave("two")),
         line("r1", Some("a1"), "user", gave("one")),
+        // An SDK's fork ends with a title that has a uuid, and is no link of the chain.
+        json!({"type": "custom-title", "customTitle": "fork", "uuid": "t"}).to_string(),
     ];
     scene.user.write("../home/.claude/projects/elsewhere/old.jsonl", lines.concat());
     assert_eq!(scene.query(&["--resume=old"], "go on").await["result"], "done");
