@@ -61,15 +61,24 @@ impl Cluster {
 
     /// Starts the trial's worker, which is killed when dropped.
     pub async fn start_worker(&self, trial: &Trial) -> Result<Child> {
-        let mut create = Command::new("createdb");
-        let created = create.args(["--maintenance-db", &self.postgres, &trial.unique()]).status().await;
-        ensure!(created.context("cannot start PostgreSQL's createdb")?.success(), "createdb failed");
+        self.administer(Command::new("createdb").arg(trial.unique())).await?;
         let mut worker = trial.command(&trial.suite.runtime)?;
         worker.args(["worker", "--allow=all", "--linger=600", "--connections=4", "--workspaces=../workers"]);
         worker.args(["--temporal", &self.temporal, "--postgres", &self.database(trial)]);
         worker.args(["--task-queue", &trial.unique()]).env("SNAFFLE_LOG", "warn");
         let log = std::fs::File::options().create(true).append(true).open(trial.root.join("stderr"))?;
         Ok(worker.stdin(Stdio::null()).stdout(Stdio::null()).stderr(log).spawn()?)
+    }
+
+    /// Drops the trial's database: hundreds of them would take gigabytes.
+    pub async fn clean_up(&self, trial: &Trial) -> Result<()> {
+        self.administer(Command::new("dropdb").args(["--force", "--if-exists", &trial.unique()])).await
+    }
+
+    async fn administer(&self, command: &mut Command) -> Result<()> {
+        let status = command.args(["--maintenance-db", &self.postgres]).status().await;
+        ensure!(status.context("PostgreSQL's programs must be on PATH")?.success(), "{command:?} failed");
+        Ok(())
     }
 
     /// A root whose workspace holds the stored files of the latest session, if that has any.

@@ -112,6 +112,9 @@ pub async fn run(suite: Arc<Suite>, case: Arc<Case>, launcher: Arc<Launcher>) ->
         folder.disable_cleanup(trial.suite.arguments.keep);
         processes::inside(&trial.root)?.into_iter().for_each(|(pid, _)| drop(processes::kill(pid)));
     }
+    if let Some(cluster) = &trial.suite.arguments.cluster {
+        cluster.clean_up(&trial).await?;
+    }
     match (&trial.case.fails_with, result) {
         (None, result) => result,
         (Some(reason), Err(error)) if error.to_string().contains(reason) => Ok(()),

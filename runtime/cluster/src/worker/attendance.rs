@@ -73,7 +73,8 @@ pub(super) async fn run(site: &Arc<Site>, seized: Seized, replaced: &Cancellatio
 
     let end = shift.end(tokio::select! {
         end = attendance.work(driver, &bell) => end.unwrap_or_else(End::Lost),
-        () = shift.ended.cancelled() => End::Idle,
+        // Whoever ended it has given the reason that counts.
+        () = shift.ended.cancelled() => End::Drained,
         () = site.closing.cancelled() => End::Drained,
         () = replaced.cancelled() => End::Lost(parts::overtaken(&id)),
     });

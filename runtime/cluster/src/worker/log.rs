@@ -187,6 +187,7 @@ impl SessionLog for HeldLog {
         if shift.site.draining.is_cancelled() && meaning.has_result && !meaning.ends_run {
             shift.end_if_quiet(End::Drained);
         }
-        Ok(())
+        // Stored or not, the loop must not take another step once the shift is over.
+        shift.check()
     }
 }

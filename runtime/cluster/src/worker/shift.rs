@@ -52,8 +52,9 @@ impl Shift {
 
     /// Ends the shift now, unless it has ended already. Gives the reason that counts.
     pub fn end(&self, end: End) -> End {
+        let mut state = self.state.lock();
         self.ended.cancel();
-        self.state.lock().end.get_or_insert(end).clone()
+        state.end.get_or_insert(end).clone()
     }
 
     /// Ends the shift if no call would be cut short.
