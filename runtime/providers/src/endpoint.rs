@@ -7,7 +7,7 @@ use snaffle_credentials::{Authorizer, Credentials, Secret, missing_credential};
 use url::Url;
 
 use crate::{
-    route::{ANTHROPIC_AUTH_TOKEN, Dialect, Keyless},
+    route::{ANTHROPIC_AUTH_TOKEN, COMPATIBLE, Dialect, Keyless},
     select::Choice,
     wire::Target,
 };
@@ -194,6 +194,9 @@ fn key(choice: &Choice, credentials: &Credentials, env: &Env) -> Result<Option<K
     if found.is_none() && route.keyless != Keyless::ChatGpt {
         found = credentials.stored_key(route.name)?.map(|key| ("the stored key", key.expose().to_owned()));
     }
+    if found.is_none() && borrowed_address(choice, env).is_some() {
+        found = env.get("OPENAI_API_KEY").map(|key| ("OPENAI_API_KEY", key));
+    }
     let Some((source, value)) = found else { return Ok(None) };
     let value = value.trim(); // Keys are often pasted, or read from a file, with a line end.
     if value.is_empty() || !value.bytes().all(|byte| byte.is_ascii_graphic() || byte == b' ') {
@@ -201,6 +204,13 @@ fn key(choice: &Choice, credentials: &Credentials, env: &Env) -> Result<Option<K
         return Err(Error::config(format!("{source} for `{name}` is empty or has characters that no key has")));
     }
     Ok(Some(Key { value: value.to_owned(), bearer: source == ANTHROPIC_AUTH_TOKEN }))
+}
+
+/// People point OpenAI's own variables at compatible servers. That key goes only to that address.
+fn borrowed_address(choice: &Choice, env: &Env) -> Option<String> {
+    let route = &choice.route;
+    let has_own = choice.access.base_url.is_some() || route.url_variables.iter().any(|name| env.get(name).is_some());
+    env.get("OPENAI_BASE_URL").filter(|_| route.name == COMPATIBLE && route.custom.is_none() && !has_own)
 }
 
 fn headers(choice: &Choice, target: &Target, env: &Env) -> Result<HeaderMap> {
@@ -228,6 +238,7 @@ fn base_url(choice: &Choice, target: &Target, env: &Env) -> Result<Option<Url>> 
     let is_vertex_claude = target.dialect == Dialect::Vertex && target.wire == Wire::Anthropic;
     let variables = is_vertex_claude.then_some(&"ANTHROPIC_VERTEX_BASE_URL").into_iter().chain(route.url_variables);
     let given = choice.access.base_url.map(str::to_owned).or_else(|| variables.filter_map(|it| env.get(it)).next());
+    let given = given.or_else(|| borrowed_address(choice, env));
     let text = match given.as_deref().unwrap_or(route.base_url).trim() {
         "" if matches!(route.keyless, Keyless::Aws | Keyless::Google) => return Ok(None),
         "" => return Err(no_address()),

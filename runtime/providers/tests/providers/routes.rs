@@ -161,3 +161,14 @@ fn a_bare_openai_id_uses_a_chatgpt_sign_in_only_when_there_is_no_key() {
     assert_eq!(name("gpt-5.5", &[("OPENAI_API_KEY", "key")]).as_deref(), Some("openai/gpt-5.5"));
     assert_eq!(name("openai/gpt-5.5", &[]), None);
 }
+
+#[tokio::test]
+async fn a_compatible_server_gets_openais_key_only_at_openais_address() {
+    let refuse = [response(400, "", b"{}", 2)];
+    let (usual, other) = (Server::start(refuse.clone()).await, Server::start(refuse).await);
+    let env = env(&[("OPENAI_API_KEY", "openai-key"), ("OPENAI_BASE_URL", &usual.url)]);
+    for given in [json!({"model": "openai-compatible/x"}), json!({"model": "x", "base_url": other.url})] {
+        Session::saying("Hello.").ask(&resolve(&Providers::new(), given, &env).unwrap()).await.unwrap_err();
+    }
+    assert!(usual.last().head.contains("Bearer openai-key") && !other.last().head.contains("openai-key"));
+}
