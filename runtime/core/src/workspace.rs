@@ -1,6 +1,8 @@
 //! Where a session may read and write: one description, shared by the policy, the file tools and the sandbox.
 
 use std::{
+    collections::VecDeque,
+    ffi::OsStr,
     fs,
     io::{self, Read},
     path::{Component, Path, PathBuf},
@@ -47,6 +49,11 @@ const MAX_LINKS: usize = 40;
 const MAX_DEPTH: usize = 8;
 const MAX_GIT_FILE: u64 = 1 << 20;
 
+/// The most entries that [`Workspace::survey`] looks at, since a command waits for it.
+const MAX_SURVEYED: usize = 20_000;
+/// Large folders that a tool fills.
+const NOT_SURVEYED: &[&str] = &[".git", ".venv", "__pycache__", "node_modules", "target", "venv"];
+
 /// A session's boundaries on disk. All paths are absolute, with symbolic links resolved.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Workspace {
@@ -59,6 +66,8 @@ pub struct Workspace {
     /// Our session store, credentials and user config. Out of reach even when they lie inside a root, except for
     /// what is in `readable`. They need not exist.
     pub private: Vec<PathBuf>,
+    /// More files that may be read but not changed: the config files and extensions that the options name.
+    pub protected: Vec<PathBuf>,
     /// Whether the boundaries are lifted, as in `yolo` mode.
     pub unbounded: bool,
 }
@@ -118,7 +127,7 @@ impl Workspace {
     /// The protected files and folders of each root, whether or not they exist, and the targets of those that are
     /// links. It walks no tree, so it leaves out what [`Self::is_protected`] finds in subfolders.
     pub fn protected_paths(&self) -> Vec<PathBuf> {
-        let mut paths = Vec::new();
+        let mut paths = self.protected.clone();
         for root in self.roots() {
             paths.extend(PROTECTED.iter().map(|name| root.join(name)));
             let dot_git = root.join(".git");
@@ -144,6 +153,28 @@ impl Workspace {
         paths.sort();
         paths.dedup();
         paths
+    }
+
+    /// Whether a folder's entry of this name is protected, or holds something that may be.
+    pub fn may_protect(name: &OsStr) -> bool {
+        PROTECTED.iter().any(|protected| Path::new(protected).iter().next() == Some(name))
+    }
+
+    /// The first 20,000 entries below these folders, the nearest first. It follows no links, and stays out of `.git`,
+    /// installed packages and build output.
+    pub fn survey<'a>(folders: impl IntoIterator<Item = &'a Path>) -> Vec<(PathBuf, fs::FileType)> {
+        let mut queue: VecDeque<_> = folders.into_iter().map(Path::to_owned).collect();
+        let mut found = Vec::new();
+        while let Some(folder) = queue.pop_front().filter(|_| found.len() < MAX_SURVEYED) {
+            for entry in fs::read_dir(folder).into_iter().flatten().flatten().take(MAX_SURVEYED - found.len()) {
+                let Ok(kind) = entry.file_type() else { continue };
+                if kind.is_dir() && !NOT_SURVEYED.iter().any(|name| entry.file_name() == *name) {
+                    queue.push_back(entry.path());
+                }
+                found.push((entry.path(), kind));
+            }
+        }
+        found
     }
 
     /// The git directories of the roots' repositories, with those of their submodules and worktrees.

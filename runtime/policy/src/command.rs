@@ -1,8 +1,8 @@
 //! The ruling on a shell command: that of its strictest part.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use snaffle_core::{Ruling, Verdict};
+use snaffle_core::{Ruling, Verdict, Workspace};
 
 use crate::{
     Cell, Rules,
@@ -53,6 +53,13 @@ impl Rules {
         let (what, cell) = self.kind_of_part(part, sandboxed);
         let ruled = self.rule_on(&what, cell, restricted_by, allowed_by);
 
+        if ruled.0 < Ruling::Ask
+            && let Some(file) = self.denied_in_search(part)
+        {
+            let (shown, file) = (part.shown(), file.display());
+            let fix = "search a narrower folder, or use the grep tool, which leaves that file out";
+            return (Ruling::Ask, format!("{shown} could read {file}, which a deny rule covers; {fix}"));
+        }
         let mut restrictions = self.deny.iter().chain(self.ask.iter());
         match part.known_start.as_ref().and_then(|start| restrictions.find(|rule| rule.might_cover_command(start))) {
             Some(rule) if ruled.0 < Ruling::Ask => (
@@ -61,6 +68,13 @@ impl Rules {
             ),
             _ => ruled,
         }
+    }
+
+    /// A file that a deny rule keeps from the model, in a folder that the part searches.
+    fn denied_in_search(&self, part: &Part) -> Option<PathBuf> {
+        let hidden = self.hidden().filter(|_| part.searches)?;
+        let entries = Workspace::survey(part.paths.iter().map(|(path, _)| path.as_path()));
+        entries.into_iter().map(|(path, _)| path).find(|path| hidden(path))
     }
 
     fn kind_of_part(&self, part: &Part, sandboxed: bool) -> (String, Cell) {

@@ -143,6 +143,13 @@ impl Rule {
         }
     }
 
+    /// The host of a `fetch` rule that is an address or `localhost`, and so cannot lead anywhere else.
+    pub fn address(&self) -> Option<&str> {
+        let Scope::Domain(host) = &self.scope else { return None };
+        let is_fixed = host == "localhost" || matches!(Host::parse(host), Ok(Host::Ipv4(_) | Host::Ipv6(_)));
+        is_fixed.then_some(host.as_str())
+    }
+
     pub fn is_about_reads(&self) -> bool {
         matches!(self.scope, Scope::Reads(_))
     }

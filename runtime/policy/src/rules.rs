@@ -86,6 +86,11 @@ impl Rules {
         hides.then(|| Arc::new(move |path: &Path| deny.iter().any(|rule| rule.covers_path(path, false))) as Hidden)
     }
 
+    /// The addresses that allow rules name outright, as `fetch(domain:127.0.0.1)` does. They may be private ones.
+    pub fn allowed_addresses(&self) -> impl Iterator<Item = String> {
+        self.allow.iter().filter_map(Rule::address).map(str::to_owned)
+    }
+
     /// Whether a deny rule names the whole tool, so that there is no point in offering it.
     pub fn removes(&self, tool: &str) -> bool {
         self.deny.iter().any(|rule| rule.covers_tool(tool))

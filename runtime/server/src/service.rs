@@ -146,7 +146,7 @@ impl Agent {
     /// A session's snapshots, for work outside a run.
     pub async fn snapshots(&self, session: &Arc<Session>) -> Result<WorkspaceSnapshots> {
         let options = options::merge([&*session.stored_options().await?, &self.merged]);
-        let workspace = workspace::build(&options, &self.env, session, &self.store.folder)?;
+        let workspace = workspace::build(&options, &self.defaults, &self.env, session, &self.store.folder)?;
         Ok(self.runtime.snapshots(&self.store.folder, session.id(), workspace))
     }
 }

@@ -127,7 +127,7 @@ impl Permissions {
             more_roots: added.iter().filter_map(|dir| place.absolute(dir).canonicalize().ok()).collect(),
             readable: readable.iter().chain([&place.config_dir.join("plans")]).map(|path| real(path)).collect(),
             private: private.filter(|path| !place.cwd.starts_with(path)).collect(),
-            unbounded: false,
+            ..Workspace::default()
         };
         let mut state = State {
             mode,

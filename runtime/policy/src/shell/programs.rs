@@ -148,7 +148,13 @@ impl Shell<'_> {
             }
         }
         self.arguments(part, &files, Use::Read);
-        if part.searches || matches!(name, "ls" | "du" | "tree") {
+        // After any other flag the folder may be that flag's value, and then the current one is searched.
+        let switches = if name == "rg" { "-FHchilnosvw" } else { "-EFHIRchilnorsvw" };
+        let is_plain =
+            |arg: &Word| !arg.is_flag() || arg.text.contains('=') || arg.text.chars().all(|c| switches.contains(c));
+        let is_folder = |word: &&Word| word.known && self.locate(&word.text).0.iter().all(|path| path.is_dir());
+        let names_folders = part.searches && args.iter().all(is_plain) && operands(&files).iter().any(is_folder);
+        if part.searches && !names_folders || matches!(name, "ls" | "du" | "tree") {
             self.uses(part, &Word::plain("."), Use::Read);
         }
         // Given a folder, diff opens the files in it, and follows their links.

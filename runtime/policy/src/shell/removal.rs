@@ -65,9 +65,8 @@ impl Shell<'_> {
                 }
             } else if !paths.iter().all(|path| self.is_disposable(path)) {
                 valuable += 1;
-                let is_file = |path: &PathBuf| path.symlink_metadata().is_ok_and(|found| !found.is_dir());
-                if recursive && !paths.iter().all(is_file) {
-                    part.raise(Effect::Destructive, "deletes a folder that is not known to be build output");
+                if recursive {
+                    part.raise(Effect::Destructive, "recursively deletes what is not known to be build output");
                 } else if target.glob.is_some() || valuable > FEW {
                     part.raise(Effect::Destructive, "deletes files in bulk");
                 }

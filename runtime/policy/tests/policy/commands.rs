@@ -204,6 +204,7 @@ fn a_destructive_command_is_found_wherever_it_hides() {
         rm -rf src
         rm -rf build
         rm -r missing
+        rm -rf a.txt
         rm --recursive -- src
         rm src -R
         rm *.txt

@@ -71,6 +71,8 @@ fn a_file_that_must_not_be_read_is_kept_from_every_tool() {
                     git show HEAD:.env\nnode --env-file=.env\necho x > .env";
     judge.expect(true, Refused, commands);
     judge.expect(true, Run, "echo .env >> .gitignore\ngrep .env .gitignore");
+    judge.expect(true, Ask, "grep -r KEY .\ngrep -rn KEY\ngrep -r --exclude-dir src KEY\nrg KEY\ngit grep KEY");
+    judge.expect(true, Run, "grep -rn KEY src web --include=*.rs\nrg -n KEY src");
     project.policy(Preset::PLAN, &["-Read(.env)"]).expect(true, Refused, "grep -r KEY .");
 }
 
@@ -152,4 +154,13 @@ fn lenient_rules_survive_what_claude_accepts() {
     let (rules, errors) = Rules::lenient(Preset::CLAUDE_DEFAULT, &allow, &[], &[], workspace, None, &[]);
     let judge = crate::Judge { project: &project, rules };
     assert_eq!((errors.len(), judge.write("src/a"), judge.command("make", false).ruling), (1, Denied, Plain));
+}
+
+#[test]
+fn only_a_rule_that_names_an_address_opens_a_private_one() {
+    let hosts = ["127.0.0.1", "LOCALHOST", "[::1]", "docs.rs", "*.localhost", "*"];
+    let rules = hosts.map(|host| format!("+fetch(domain:{host})"));
+    let rules: Vec<_> = rules.iter().map(String::as_str).chain(["+fetch", "-fetch(domain:10.0.0.1)"]).collect();
+    let opened: Vec<_> = Project::new().try_policy(Preset::AUTO, &rules).unwrap().allowed_addresses().collect();
+    assert_eq!(opened, ["127.0.0.1", "localhost", "[::1]"]);
 }

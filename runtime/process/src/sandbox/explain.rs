@@ -40,7 +40,7 @@ pub(super) fn explain(sandbox: &Sandbox, output: &str) -> Option<String> {
         reasons.push(
             "Commands can write only in the workspace and $TMPDIR, and read only those, the system and toolchains; ~ \
              is not the user's home. The user can add paths with `sandbox.read` and `sandbox.write`. Git hooks, git \
-             config and agent settings cannot be changed."
+             config and agent settings cannot be changed, and files that a deny rule covers cannot be read."
                 .into(),
         );
         let private = sandbox.view.hidden_in_writable().next().filter(|_| sandbox.tier == SandboxTier::Reduced);
@@ -52,11 +52,22 @@ pub(super) fn explain(sandbox: &Sandbox, output: &str) -> Option<String> {
             )
         }));
     }
+    let is_unseen = |top: &&Path| top.join(".git").exists() && sandbox.view.reach(top) == Reach::Hidden;
+    if lower.contains("not a git repository")
+        && let Some(top) = sandbox.workspace.root.ancestors().skip(1).find(is_unseen)
+    {
+        reasons.push(format!(
+            "The repository's top folder, {}, is outside the workspace. The user can put it in `add_dirs`.",
+            top.display()
+        ));
+    }
     (!reasons.is_empty()).then(|| format!("The sandbox may have blocked this. {}", reasons.join(" ")))
 }
 
 /// What is hidden seems not to exist.
 fn misses_hidden_file(sandbox: &Sandbox, line: &str) -> bool {
+    let leads_out =
+        |path: &Path| sandbox.workspace.resolve(path).is_ok_and(|to| sandbox.view.reach(&to) == Reach::Hidden);
     let is_hidden = |word: &str| {
         let path = Path::new(word);
         word.starts_with("../")
@@ -64,7 +75,7 @@ fn misses_hidden_file(sandbox: &Sandbox, line: &str) -> bool {
             || path.is_absolute()
                 && sandbox.view.reach(path) == Reach::Hidden
                 && !sandbox.view.links.keys().any(|link| path.starts_with(link))
-            || sandbox.view.hidden_in_writable().any(|hidden| sandbox.workspace.root.join(path).starts_with(hidden))
+            || path.is_relative() && leads_out(path)
     };
     line.to_lowercase().contains("no such file") && line.split([' ', ':', '\'', '"', '‘', '’']).any(is_hidden)
 }

@@ -15,6 +15,7 @@ use std::{
 use snaffle_core::Env;
 
 use super::{
+    git_config::GitConfig,
     toolchains::folder_of,
     view::{Reach, View},
 };
@@ -22,10 +23,6 @@ use crate::looks_secret;
 
 /// Settings of package managers, which are copied without the lines that hold a secret.
 const SETTINGS: &[&str] = &[".npmrc", ".config/pip/pip.conf", ".pip/pip.conf", ".config/go/env", ".config/uv/uv.toml"];
-
-/// What is copied of the user's git config. The rest may need keys and helpers that are out of reach.
-const GIT_SETTINGS: &[&str] =
-    &["user.name", "user.email", "init.defaultbranch", "core.autocrlf", "core.eol", "pull.rebase", "safe.directory"];
 
 /// Variables that move a cache, and its folder among the workspace's caches.
 const CACHES: &[(&str, &str)] = &[
@@ -80,13 +77,19 @@ impl Home {
     }
 
     /// Fills the home, and gives the variables that lead programs to these folders. Call it before any command runs.
-    pub fn furnish(&self, view: &View, env: &Env, network: bool) -> io::Result<Vec<(&'static str, OsString)>> {
+    pub fn furnish(
+        &self,
+        view: &View,
+        root: &Path,
+        env: &Env,
+        network: bool,
+    ) -> io::Result<Vec<(&'static str, OsString)>> {
         let mut variables = vec![("TMPDIR", self.tmp()), ("XDG_RUNTIME_DIR", self.tmp())];
         let real = env.home().unwrap_or_default();
         let reach = real.canonicalize().map_or(Reach::Hidden, |real| view.reach(&real));
         if reach != Reach::Write {
             self.link_allowed(view, &real, reach)?;
-            self.copy_settings(env, &real)?;
+            self.copy_settings(env, &real, root)?;
             variables.extend([
                 ("HOME", self.path()),
                 ("GIT_CONFIG_GLOBAL", self.path().join(".gitconfig")),
@@ -149,7 +152,7 @@ impl Home {
         Ok(())
     }
 
-    fn copy_settings(&self, env: &Env, real: &Path) -> io::Result<()> {
+    fn copy_settings(&self, env: &Env, real: &Path, root: &Path) -> io::Result<()> {
         let config = env.get("XDG_CONFIG_HOME").map_or_else(|| real.join(".config"), PathBuf::from);
         let source =
             |name: &str| name.strip_prefix(".config/").map_or_else(|| real.join(name), |name| config.join(name));
@@ -157,8 +160,10 @@ impl Home {
             Some(path) => vec![path.into()],
             None => vec![source(".config/git/config"), source(".gitconfig")],
         };
+        let git = GitConfig::read(&git_configs, real, root);
         let mut files = vec![
-            (".gitconfig", git_configs.iter().map(|path| git_settings(&text_of(path))).collect()),
+            (".gitconfig", git.settings),
+            (super::git_config::EXCLUDES, git.excludes),
             // Else each session's first `go` starts an uploader that outlives it.
             (".config/go/telemetry/mode", "off".to_owned()),
         ];
@@ -238,18 +243,4 @@ pub(super) fn holds_no_secret(path: &Path) -> bool {
 
 fn without_secrets(text: &str) -> String {
     text.lines().filter(|line| !is_secret_line(line)).flat_map(|line| [line, "\n"]).collect()
-}
-
-fn git_settings(config: &str) -> String {
-    let (mut section, mut kept) = (String::new(), String::new());
-    for line in config.lines().map(str::trim) {
-        if let Some(header) = line.strip_prefix('[') {
-            section = header.split(']').next().unwrap_or_default().to_lowercase();
-        } else if let Some((key, _)) = line.split_once('=')
-            && GIT_SETTINGS.contains(&format!("{section}.{}", key.trim().to_lowercase()).as_str())
-        {
-            kept += &format!("[{section}]\n{line}\n");
-        }
-    }
-    kept
 }

@@ -3,6 +3,7 @@
 //! A [`Sandbox`] belongs to one session. For each command it draws up a `Jail`, which the supervisor enforces.
 
 mod explain;
+mod git_config;
 pub(crate) mod guard;
 mod home;
 #[cfg(target_os = "linux")]
@@ -68,7 +69,7 @@ pub struct Sandbox {
     view: View,
     home: Home,
     variables: Vec<(&'static str, OsString)>,
-    nested_repositories: Vec<PathBuf>,
+    nested: protected::Nested,
     /// The namespaces of the first command. Later ones join them, and so reach the servers that it started.
     pub(crate) namespaces: tokio::sync::Mutex<Vec<OwnedFd>>,
 }
@@ -86,23 +87,24 @@ impl Sandbox {
         let network = options.network == Some(true);
         let home = Home::new(&workspace.root, env)?;
         let view = draw_view(&workspace, options, env, &home);
-        let variables = home.furnish(&view, env, network)?;
-        let nested_repositories = protected::nested_repositories(&workspace);
-        Ok(Self {
-            tier,
-            workspace,
-            network,
-            view,
-            home,
-            variables,
-            nested_repositories,
-            namespaces: Default::default(),
-        })
+        let variables = home.furnish(&view, &workspace.root, env, network)?;
+        let nested = protected::Nested::find(&workspace);
+        Ok(Self { tier, workspace, network, view, home, variables, nested, namespaces: Default::default() })
     }
 
     /// If a command's output looks as if the sandbox stopped it, says what the limit is and what lifts it.
     pub fn explain(&self, output: &str) -> Option<String> {
         explain::explain(self, output)
+    }
+
+    /// Hides these files of the workspace too. The reduced tier leaves them, since it could hide a file only by closing
+    /// its folder to new ones.
+    pub fn hide(&mut self, files: &[PathBuf]) {
+        for file in files.iter().filter(|file| self.tier != SandboxTier::Reduced && file.to_str().is_some()) {
+            if self.view.reach(file) != Reach::Hidden {
+                self.view.set(file, Reach::Hidden);
+            }
+        }
     }
 
     /// Deletes its temporary folder and private home now, though commands that are being killed still hold it.
@@ -137,7 +139,7 @@ impl Sandbox {
     }
 
     fn jail(&self, tier: SandboxTier) -> io::Result<Jail> {
-        let mut paths = protected::paths(&self.workspace, &self.nested_repositories);
+        let mut paths = protected::paths(&self.workspace, &self.nested);
         paths.retain(|path| self.view.reach(path) == Reach::Write);
         // What does not exist cannot be hidden, but a command must not be the one to make it.
         paths.extend(self.view.hidden_in_writable().filter(|path| !path.exists()).map(Path::to_owned));

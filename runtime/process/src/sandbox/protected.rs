@@ -1,56 +1,64 @@
 //! Which files of the workspace commands must not change, and what git needs from outside it.
 
-use std::{
-    collections::VecDeque,
-    fs,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use snaffle_core::Workspace;
 
 use super::home::text_of;
 
-/// Bounds on the search for repositories in subfolders, which delays a session's first command.
-const MAX_DEPTH: usize = 3;
-const MAX_ENTRIES: usize = 20_000;
+/// Each one adds to the time that every command takes to start.
 const MAX_REPOSITORIES: usize = 64;
+const MAX_FILES: usize = 256;
+
+/// What needs protecting in the workspace's subfolders.
+#[derive(Default)]
+pub(super) struct Nested {
+    repositories: Vec<PathBuf>,
+    files: Vec<PathBuf>,
+}
+
+impl Nested {
+    pub fn find(workspace: &Workspace) -> Self {
+        let mut nested = Self::default();
+        for (path, _) in Workspace::survey(workspace.roots()) {
+            let name = path.file_name().unwrap_or_default();
+            if name != ".git" && !Workspace::may_protect(name) {
+                continue;
+            }
+            // The supervisor can be told only of paths that are text.
+            let is_nested = |folder: &&Path| folder.to_str().is_some() && workspace.roots().all(|root| root != *folder);
+            let Some(folder) = path.parent().filter(is_nested) else { continue };
+            if name == ".git" {
+                nested.repositories.push(folder.to_owned());
+            } else if nested.files.len() < MAX_FILES {
+                nested.files.extend(protected_in(folder, &path).filter(|file| file.symlink_metadata().is_ok()));
+            }
+        }
+        nested.repositories.truncate(MAX_REPOSITORIES);
+        nested
+    }
+}
+
+/// What would be protected at or below `entry` if `folder` were the workspace.
+fn protected_in(folder: &Path, entry: &Path) -> impl Iterator<Item = PathBuf> {
+    let paths = Workspace { root: folder.to_owned(), ..Workspace::default() }.protected_paths();
+    paths.into_iter().filter(move |path| path.starts_with(entry))
+}
 
 /// The protected paths as they are now, whether or not they exist.
-pub(super) fn paths(workspace: &Workspace, nested_repositories: &[PathBuf]) -> Vec<PathBuf> {
+pub(super) fn paths(workspace: &Workspace, nested: &Nested) -> Vec<PathBuf> {
     let mut paths = workspace.protected_paths();
     for root in workspace.roots() {
         // A command may be about to make the repository.
         paths.extend(["config", "config.worktree", "hooks", "commondir"].map(|name| root.join(".git").join(name)));
     }
-    for root in nested_repositories {
-        let of_nested = Workspace { root: root.clone(), ..Workspace::default() }.protected_paths();
-        paths.extend(of_nested.into_iter().filter(|path| path.starts_with(root.join(".git"))));
+    for root in &nested.repositories {
+        paths.extend(protected_in(root, &root.join(".git")));
     }
+    paths.extend_from_slice(&nested.files);
     paths.sort();
     paths.dedup_by(|later, earlier| later.starts_with(earlier));
     paths
-}
-
-/// The repositories and submodules near the top of the workspace.
-pub(super) fn nested_repositories(workspace: &Workspace) -> Vec<PathBuf> {
-    let mut queue: VecDeque<_> = workspace.roots().map(|root| (root.to_owned(), 0)).collect();
-    let (mut found, mut seen) = (Vec::new(), 0);
-    while let Some((folder, depth)) = queue.pop_front().filter(|_| found.len() < MAX_REPOSITORIES) {
-        for entry in fs::read_dir(&folder).into_iter().flatten().flatten().take(MAX_ENTRIES - seen) {
-            seen += 1;
-            let Ok(name) = entry.file_name().into_string() else { continue };
-            let is_searched = !name.starts_with('.') && !["node_modules", "target"].contains(&name.as_str());
-            if name == ".git" && depth > 0 {
-                found.push(folder.clone());
-            } else if depth < MAX_DEPTH && is_searched && entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                queue.push_back((entry.path(), depth + 1));
-            }
-        }
-        if seen == MAX_ENTRIES {
-            break;
-        }
-    }
-    found
 }
 
 /// The git directories that roots which are linked worktrees commit to. A `.git` file may be a stranger's, so it

@@ -81,6 +81,11 @@ pub(super) fn allow(view: &mut View, env: &Env) {
     for folder in std::env::split_paths(&search_path).chain(environments.map(|prefix| Path::new(&prefix).join("bin"))) {
         finder.allow_programs(&folder);
     }
+    // The virtual environment that we are installed in is the program's own, also when it is not activated.
+    let own = std::env::current_exe().ok().and_then(|binary| Some(binary.parent()?.to_owned()));
+    if let Some(bin) = own.filter(|bin| bin.with_file_name("pyvenv.cfg").is_file()) {
+        finder.allow_programs(&bin);
+    }
 }
 
 struct Finder<'a> {

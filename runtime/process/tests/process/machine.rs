@@ -1,6 +1,11 @@
 //! A made-up user's machine for the sandbox tests, and a way to run a test in each tier and as each kind of user.
 
-use std::{fs, path::PathBuf, sync::Arc};
+use std::{
+    fs,
+    io::Write,
+    path::PathBuf,
+    sync::{Arc, LazyLock},
+};
 
 use snaffle_core::{Env, IndexMap, SandboxOptions, Workspace};
 use snaffle_process::{
@@ -13,14 +18,32 @@ use crate::{read_all, soon, this_binary};
 
 const NOBODY: u32 = 65534;
 
-/// Makes each function a test that runs in both tiers. Under root `$again` runs it as an ordinary user too.
+/// The tiers that this machine has. One that it lacks is reported past the capture of output, so that it is seen, and
+/// is a failure if `SNAFFLE_TEST_ALL_TIERS` is set.
+pub fn tiers() -> &'static [SandboxTier] {
+    static TIERS: LazyLock<Vec<SandboxTier>> = LazyLock::new(|| {
+        let has = |tier: &SandboxTier| {
+            let found = support(&Env::new([(TIER_VARIABLE.into(), tier.to_string())].into()));
+            if found.tier != *tier {
+                let note = format!("NOT TESTED: the sandbox's {tier} tier. {}", found.reason);
+                assert!(std::env::var_os("SNAFFLE_TEST_ALL_TIERS").is_none(), "{note}");
+                writeln!(std::io::stderr(), "{note}").unwrap();
+            }
+            found.tier == *tier
+        };
+        [SandboxTier::Full, SandboxTier::Reduced].into_iter().filter(has).collect()
+    });
+    &TIERS
+}
+
+/// Makes each function a test that runs in each tier. Under root `$again` runs it as an ordinary user too.
 macro_rules! everywhere {
     ($again:ident; $($(#[$attribute:meta])* async fn $name:ident($machine:ident) $body:block)*) => {$(
         #[tokio::test]
         $(#[$attribute])*
         async fn $name() {
             async fn test($machine: &mut $crate::machine::Machine) $body
-            for tier in [SandboxTier::Full, SandboxTier::Reduced] {
+            for &tier in $crate::machine::tiers() {
                 println!("tier {tier}");
                 test(&mut $crate::machine::Machine::new(tier)).await;
             }
@@ -38,6 +61,9 @@ pub async fn again_as_nobody(test: &str) {
 
 /// As a user with no privileges who owns root's files, and so its toolchains.
 pub async fn again_as_owner(test: &str) {
+    if !tiers().contains(&SandboxTier::Full) {
+        return;
+    }
     let mut unshare = tokio::process::Command::new("unshare");
     unshare.args(["--map-user=1000", "--map-group=1000"]).arg(std::env::current_exe().unwrap());
     passes_alone(unshare.args(["--exact", "--include-ignored", test])).await;
@@ -89,8 +115,6 @@ impl Machine {
         ] {
             machine.set(name, "");
         }
-        let support = support(&machine.env());
-        assert_eq!(support.tier, tier, "these tests need both tiers. {}", support.reason);
         machine
     }
 

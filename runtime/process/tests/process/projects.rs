@@ -6,7 +6,7 @@ use std::{
 };
 
 use snaffle_core::Env;
-use snaffle_process::{Child, Command, Stdio, sandbox::SandboxTier};
+use snaffle_process::{Child, Command, Stdio};
 
 use crate::{
     machine::{Machine, again_as_owner, everywhere},

@@ -18,7 +18,7 @@ use tokio::io::AsyncReadExt;
 
 use crate::{
     is_inner,
-    machine::{Machine, again_as_nobody, everywhere, passes_alone},
+    machine::{Machine, again_as_nobody, everywhere, passes_alone, tiers},
     read_all, soon,
 };
 
@@ -116,14 +116,21 @@ everywhere! {
         m.outside(&format!("{NEW_REPOSITORY} && mkdir sub && cd sub && {NEW_REPOSITORY}"));
         m.write("home/work/snaffle.toml", "first");
         m.write("home/work/.git/hooks/pre-push", "first");
-        let names = [".git/config", "sub/.git/config", "snaffle.toml", ".git/hooks/pre-push"];
+        m.outside(&format!("mkdir -p a/b/c/d/e && cd a/b/c/d/e && {NEW_REPOSITORY}"));
+        m.write("home/work/a/b/snaffle.toml", "first");
+        m.write("home/work/gate.py", "first");
+        m.workspace.protected = vec![m.path("home/work/gate.py")];
+        let names = [".git/config", "sub/.git/config", "a/b/c/d/e/.git/config", "snaffle.toml", "a/b/snaffle.toml", "gate.py", ".git/hooks/pre-push"];
         let contents = || names.map(|name| m.read(&format!("home/work/{name}")));
         let before = contents();
         let sandbox = m.sandbox();
         for script in [
             "git config core.pager changed",
             "git -C sub config core.pager changed",
+            "git -C a/b/c/d/e config core.pager changed",
             "echo x >> snaffle.toml",
+            "echo x >> a/b/snaffle.toml",
+            "echo x >> gate.py",
             "rm snaffle.toml",
             "echo x > .git/hooks/pre-commit",
             "echo x > .git/hooks/pre-push && chmod 500 .git/hooks .git",
@@ -174,6 +181,27 @@ everywhere! {
         m.write("home/stranger/.git", &m.read("home/linked/.git"));
         m.workspace.root = m.path("home/stranger");
         m.sandbox().fails("cat ../work/.git/HEAD").await;
+    }
+
+    async fn git_follows_the_users_includes_and_ignores_what_they_ignore(m) {
+        let conditions = "[includeIf \"gitdir:~/work/\"]\n path = .job\n[includeIf \"gitdir:~/play/\"]\n path = .play\n";
+        m.write("home/.gitconfig", &format!("[include]\r\n path = ~/.local-git # mine\r\n{conditions}"));
+        m.write("home/.local-git", "[user]\nname = Ann\nemail = home@example.test\n[core]\nexcludesFile = \"~/.junk\"\n");
+        m.write("home/.job", "[user]\nemail = job@example.test\n");
+        m.write("home/.play", "[user]\nemail = play@example.test\n");
+        m.write("home/play/file", "");
+        m.write("home/.junk", "*.swp\n");
+        let script = format!("touch a.swp && {NEW_REPOSITORY} && git status --short && git log --format='%an %ae'");
+        assert_eq!(m.sandbox().passes(&script).await, "Ann job@example.test\n");
+    }
+
+    async fn a_repository_above_the_workspace_stays_closed_until_it_is_added(m) {
+        m.outside(&format!("{NEW_REPOSITORY} && mkdir sub && echo classified > notes && ln -s ../notes sub/link"));
+        m.workspace.root = m.path("home/work/sub");
+        assert!(m.sandbox().fails("git status").await.contains("`add_dirs`"));
+        assert!(m.sandbox().fails("cat link").await.contains("`sandbox.read`"));
+        m.workspace.more_roots = vec![m.path("home/work")];
+        m.sandbox().passes("git add . && git commit -qm second").await;
     }
 
     async fn the_hosts_servers_are_out_of_reach_until_the_network_is_on(m) {
@@ -282,6 +310,9 @@ async fn without_namespaces_the_reduced_tier_takes_over_and_says_why() {
         assert!(found.reason.contains("user namespaces"), "{}", found.reason);
         return;
     }
+    if tiers().len() < 2 {
+        return;
+    }
     // The limit belongs to the new user namespace, so nothing else on the machine is affected.
     let script = r#"echo 0 > /proc/sys/user/max_user_namespaces && exec setpriv --bounding-set=-all "$0" "$1""#;
     let mut unshare = tokio::process::Command::new("unshare");
@@ -291,7 +322,8 @@ async fn without_namespaces_the_reduced_tier_takes_over_and_says_why() {
 
 #[test]
 fn the_seatbelt_profile_keeps_paths_as_text_and_denies_last() {
-    let mut m = Machine::new(SandboxTier::Reduced);
+    let Some(&tier) = tiers().first() else { return };
+    let mut m = Machine::new(tier);
     m.write("a\"b/sub/private/file", "");
     m.write("a\"b/snaffle.toml", "");
     m.workspace.root = m.path("a\"b");

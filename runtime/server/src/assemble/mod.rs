@@ -45,7 +45,7 @@ impl Assembler for Wiring {
             options.output_schema = None;
         }
         let env = options::env_of(&options);
-        let mut workspace = workspace::build(&options, &env, session, &self.store_folder)?;
+        let mut workspace = workspace::build(&options, &self.defaults, &env, session, &self.store_folder)?;
         options.cwd = Some(workspace.root.to_string_lossy().into_owned());
 
         let model = self.model(&layers, None, &options, &env)?;
@@ -74,7 +74,7 @@ impl Assembler for Wiring {
         let settings = Arc::new(Settings {
             workspace: workspace.clone(),
             sandbox: (!workspace.unbounded).then(|| options.sandbox.clone().unwrap_or_default()),
-            fetch_private: options.fetch_private.clone().unwrap_or_default(),
+            fetch_private: options.fetch_private.iter().flatten().cloned().chain(rules.allowed_addresses()).collect(),
             hidden: rules.hidden(),
             skills,
             env: command_env::without_route_keys(&env, &options),

@@ -103,11 +103,21 @@ impl Toolset {
             || options.hooks.iter().flatten().any(|hook| hook.event == HookName::ToolCall);
         let stuck = self.others.iter().filter(|tool| !guarded && !policy.can_ever_run(&tool.spec().name, tool.tier()));
         let names: Vec<_> = stuck.map(|tool| tool.spec().name.as_str()).collect();
+        // One rule covers all of a server's tools.
+        let mut rules: Vec<_> = names
+            .iter()
+            .map(|name| {
+                name.match_indices("__")
+                    .nth(1)
+                    .filter(|_| name.starts_with("mcp__"))
+                    .map_or(*name, |(at, _)| &name[..at])
+            })
+            .collect();
+        rules.dedup();
         let message = format!(
-            "Every call to {} will be denied, because nothing can approve it. Pass on_permission, or allow=[{:?}].",
+            "Every call to {} will be denied, because nothing can approve it. Pass on_permission, or allow={rules:?}.",
             names.join(", "),
-            names.first()?
         );
-        Some(Notice { code: "tool_never_approved".into(), message, ..Notice::default() })
+        (!names.is_empty()).then(|| Notice { code: "tool_never_approved".into(), message, ..Notice::default() })
     }
 }

@@ -8,7 +8,15 @@ use std::{
 use snaffle_agent::Session;
 use snaffle_core::{Env, Error, Options, PermissionMode, Result, Workspace, resolve_path};
 
-pub(crate) fn build(options: &Options, env: &Env, session: &Arc<Session>, store_folder: &Path) -> Result<Workspace> {
+use crate::options::Defaults;
+
+pub(crate) fn build(
+    options: &Options,
+    defaults: &Defaults,
+    env: &Env,
+    session: &Arc<Session>,
+    store_folder: &Path,
+) -> Result<Workspace> {
     let cwd = options
         .cwd
         .clone()
@@ -19,14 +27,17 @@ pub(crate) fn build(options: &Options, env: &Env, session: &Arc<Session>, store_
     // The caller's own folders stay private when `env` moves HOME.
     let mut private: Vec<_> =
         [env, &process].into_iter().flat_map(|env| [env.config_dir(), env.state_dir()]).flatten().collect();
-    private.extend([&options.credentials, &options.config].into_iter().flatten().map(PathBuf::from));
-    // An extension runs unconfined at the next start, so the agent must not be able to change it.
-    private
-        .extend(options.extensions.iter().flatten().filter_map(|extension| extension.path.as_ref()).map(PathBuf::from));
+    private.extend(options.credentials.iter().map(PathBuf::from));
+    private.extend(defaults.files.iter().filter(|file| file.has_secret).map(|file| file.path.clone()));
     private.push(store_folder.to_owned());
     private.sort();
     private.dedup();
     let root = root(cwd.into())?;
+    // These decide what runs unconfined at the next start, so the agent must not be able to change them.
+    let extensions = options.extensions.iter().flatten().filter_map(|extension| extension.path.as_ref());
+    // A link is kept as it is, so that it is protected along with its target.
+    let in_real_folder = |path: PathBuf| Some(resolved(path.parent()?.to_owned()).join(path.file_name()?));
+    let protected = defaults.files.iter().map(|file| file.path.clone()).chain(extensions.map(PathBuf::from));
     Ok(Workspace {
         more_roots: options
             .add_dirs
@@ -37,6 +48,7 @@ pub(crate) fn build(options: &Options, env: &Env, session: &Arc<Session>, store_
         readable: vec![resolved(session.output_dir())],
         // A folder that holds the workspace cannot be closed to it.
         private: private.into_iter().map(resolved).filter(|path| !root.starts_with(path)).collect(),
+        protected: protected.filter_map(in_real_folder).collect(),
         root,
         unbounded: options.permission_mode == Some(PermissionMode::Yolo),
     })

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 use snaffle_core::{Env, Error, Notice, OPTIONS, OptionKind, Options, Result};
+use snaffle_process::looks_secret;
 use snaffle_providers::Providers;
 
 use super::{env_of, file, is_trusted, make_absolute, merge, text, untrusted, user};
@@ -16,15 +17,31 @@ pub struct Defaults {
     pub layers: Vec<Options>,
     /// Where each layer came from.
     pub sources: Vec<String>,
+    /// The config files that were read.
+    pub files: Vec<ConfigFile>,
     /// What was left out, and why.
     pub notices: Vec<Notice>,
+}
+
+/// A config file that is in force.
+pub struct ConfigFile {
+    /// Where it is.
+    pub path: PathBuf,
+    /// Whether a key or the like is written in it, so that the model must not read it.
+    pub has_secret: bool,
 }
 
 impl Defaults {
     /// Finds the layers for an agent. `workspace` is where to look for a config file if no option names a `cwd`.
     pub fn load(agent: &Options, base: &Path, workspace: &Path, providers: &Providers) -> Result<Self> {
         let env = env_of(agent);
-        let mut defaults = Self { base: base.to_owned(), layers: Vec::new(), sources: Vec::new(), notices: Vec::new() };
+        let mut defaults = Self {
+            base: base.to_owned(),
+            layers: Vec::new(),
+            sources: Vec::new(),
+            files: Vec::new(),
+            notices: Vec::new(),
+        };
         let mut variables = from_variables(&env)?;
         make_absolute(&mut variables, base);
         let named = agent.config.clone().or(variables.config.take()).map(PathBuf::from);
@@ -61,6 +78,7 @@ impl Defaults {
 
         let cwd = cwd_of(&files, &defaults);
         for (path, mut options) in files {
+            defaults.files.push(ConfigFile { path: path.clone(), has_secret: has_secret(&options) });
             for (name, server) in options.mcp_servers.iter_mut().flatten() {
                 let in_file = |error: Error| error.context(format!("{}: MCP server {name}", path.display()));
                 *server = snaffle_mcp::expand(server, &cwd, &env).map_err(in_file)?;
@@ -78,6 +96,29 @@ impl Defaults {
     fn push(&mut self, source: String, options: Options) {
         self.sources.push(source);
         self.layers.push(options);
+    }
+}
+
+/// A header or a variable that only refers to one, as `Bearer ${TOKEN}` does, is no secret.
+fn has_secret(file: &Options) -> bool {
+    let (routes, servers) = (file.providers.iter().flatten(), file.mcp_servers.iter().flatten());
+    let mut maps = (file.headers.iter().chain(&file.env))
+        .chain(routes.clone().map(|(_, route)| &route.headers))
+        .chain(servers.flat_map(|(_, server)| [&server.headers, &server.env]));
+    let is_secret = |(name, value): (&String, &String)| !value.contains("${") && looks_secret(name, value);
+    file.api_key.is_some()
+        || routes.clone().any(|(_, route)| route.api_key.is_some())
+        || maps.any(|map| map.iter().any(is_secret))
+        || has_secret_text(&json!(file))
+}
+
+/// Finds a well-known kind of token, or a URL with a password, wherever it is.
+fn has_secret_text(value: &Value) -> bool {
+    match value {
+        Value::String(text) => !text.contains("${") && looks_secret("", text),
+        Value::Array(items) => items.iter().any(has_secret_text),
+        Value::Object(fields) => fields.values().any(has_secret_text),
+        _ => false,
     }
 }
 

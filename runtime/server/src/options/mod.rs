@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use check::check_values;
 pub use check::lift_session_options;
-pub use defaults::Defaults;
+pub use defaults::{ConfigFile, Defaults};
 pub use file::{can_be_written, config_schema, read_text};
 use snaffle_core::{Env, Error, IndexMap, Options, Result};
 pub use text::{options_of, split_list, value_of};

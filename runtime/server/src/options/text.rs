@@ -2,7 +2,7 @@
 
 use heck::ToSnakeCase;
 use serde_json::{Map, Value, json};
-use snaffle_core::{Error, OptionInfo, OptionKind, Options, Result};
+use snaffle_core::{Error, OPTIONS, OptionInfo, OptionKind, Options, Result};
 
 use crate::rpc::explain;
 
@@ -67,7 +67,13 @@ pub(super) fn parse(value: Value) -> Result<Options, (String, Error)> {
     })
 }
 
-/// Puts our own keys in snake_case, and TypeScript's `timeoutMs` in seconds. Keys that users chose stay as they are.
+/// Whether the key takes one of a few fixed words.
+fn is_keyword(key: &str) -> bool {
+    key == "wire" || OPTIONS.iter().any(|option| option.name == key && matches!(option.kind, OptionKind::Enum(_)))
+}
+
+/// Puts our own keys in snake_case, keywords in lower case, and TypeScript's `timeoutMs` in seconds. Keys that
+/// users chose stay as they are.
 fn respell(value: Value) -> Value {
     let field = |(key, value): (String, Value)| {
         let key = key.to_snake_case();
@@ -79,6 +85,7 @@ fn respell(value: Value) -> Value {
             ("agents" | "providers", Value::Object(named)) => {
                 named.into_iter().map(|(name, v)| (name, respell(v))).collect()
             }
+            (key, Value::String(word)) if is_keyword(key) => word.trim().to_lowercase().into(),
             (_, value) => respell(value),
         };
         (key, value)

@@ -11,14 +11,30 @@ use crate::Settings;
 
 /// The most background tasks that a session runs at once.
 const MAX_TASKS: usize = 32;
+/// The most files that the sandbox hides for deny rules. Each adds to the time that a command takes to start.
+const MAX_DENIED: usize = 256;
 
 /// Lives in the session's scratch. Dropping it kills the tasks.
 #[derive(Default)]
 pub(super) struct Shell {
     cwd: Mutex<Option<PathBuf>>,
     tasks: Mutex<Vec<Arc<Job>>>,
-    /// The sandbox, and the settings that it was made for.
-    sandbox: tokio::sync::Mutex<Option<(Arc<Settings>, Arc<Sandbox>)>>,
+    sandbox: tokio::sync::Mutex<Option<Fitted>>,
+}
+
+/// A sandbox, and what it was made for.
+struct Fitted {
+    sandbox: Arc<Sandbox>,
+    settings: Arc<Settings>,
+    denied: Vec<PathBuf>,
+}
+
+/// The files that deny rules keep from the model. Folders stay, or git would take their files for deleted.
+fn denied_files(settings: &Settings) -> Vec<PathBuf> {
+    let Some(hidden) = &settings.hidden else { return Vec::new() };
+    let entries = Workspace::survey(settings.workspace.roots());
+    let files = entries.into_iter().filter(|(path, kind)| kind.is_file() && hidden(path));
+    files.map(|(path, _)| path).take(MAX_DENIED).collect()
 }
 
 /// Whether a sandbox that passed its self-test holds the commands.
@@ -30,7 +46,7 @@ impl Drop for Shell {
     /// The process may exit before the tasks have let go of their sandboxes, which would leave the folders behind.
     fn drop(&mut self) {
         let of_tasks = self.tasks.get_mut().drain(..).filter_map(|task| task.sandbox.upgrade());
-        for sandbox in of_tasks.chain(self.sandbox.get_mut().take().map(|(_, sandbox)| sandbox)) {
+        for sandbox in of_tasks.chain(self.sandbox.get_mut().take().map(|fitted| fitted.sandbox)) {
             sandbox.close();
         }
     }
@@ -67,20 +83,30 @@ impl Shell {
     async fn sandbox(&self, settings: &Arc<Settings>) -> Result<Option<Arc<Sandbox>>, ToolError> {
         let Some(options) = &settings.sandbox else { return Ok(None) };
         let mut slot = self.sandbox.lock().await;
-        let fits = |old: &Settings| {
-            (&old.workspace, &old.env, &old.sandbox) == (&settings.workspace, &settings.env, &settings.sandbox)
-        };
-        if !slot.as_ref().is_some_and(|(old, _)| fits(old)) {
+        // Each run has settings of its own.
+        if !slot.as_ref().is_some_and(|old| Arc::ptr_eq(&old.settings, settings)) {
+            let same = |old: &Settings| {
+                (&old.workspace, &old.env, &old.sandbox) == (&settings.workspace, &settings.env, &settings.sandbox)
+            };
+            let old =
+                slot.as_ref().filter(|old| same(&old.settings)).map(|old| (old.sandbox.clone(), old.denied.clone()));
             let (settings, options) = (settings.clone(), options.clone());
-            *slot = crate::blocking(move || match Sandbox::new(settings.workspace.clone(), &options, &settings.env) {
-                Ok(sandbox) => Ok(sandbox.map(|sandbox| (settings, Arc::new(sandbox)))),
-                Err(error) => {
-                    Err(ToolError::tell(format!("The command did not run: cannot make its sandbox: {error}")))
+            *slot = crate::blocking(move || {
+                let denied = denied_files(&settings);
+                if let Some((sandbox, _)) = old.filter(|(_, before)| *before == denied) {
+                    return Ok(Some(Fitted { sandbox, settings, denied }));
                 }
+                let made = Sandbox::new(settings.workspace.clone(), &options, &settings.env).map_err(|error| {
+                    ToolError::tell(format!("The command did not run: cannot make its sandbox: {error}"))
+                })?;
+                Ok(made.map(|mut sandbox| {
+                    sandbox.hide(&denied);
+                    Fitted { sandbox: Arc::new(sandbox), settings, denied }
+                }))
             })
             .await?;
         }
-        Ok(slot.as_ref().map(|(_, sandbox)| sandbox.clone()))
+        Ok(slot.as_ref().map(|fitted| fitted.sandbox.clone()))
     }
 
     pub fn check_room(&self) -> Result<(), ToolError> {

@@ -42,6 +42,13 @@ pub(super) fn is_allowed(host: &str, address: SocketAddr, private: &[String]) ->
         })
 }
 
+/// Whether a name that cannot be looked up here has the form of one on the internet.
+pub(super) fn looks_public(host: &str) -> bool {
+    const PRIVATE_ENDINGS: [&str; 10] =
+        ["arpa", "corp", "home", "internal", "intranet", "lan", "local", "localdomain", "localhost", "svc"];
+    host.trim_end_matches('.').rsplit_once('.').is_some_and(|(_, ending)| !PRIVATE_ENDINGS.contains(&ending))
+}
+
 fn is_public(ip: IpAddr) -> bool {
     // NAT64 and 6to4 addresses lead to the IPv4 address inside them.
     let ip = match ip {
@@ -84,6 +91,12 @@ mod tests {
         for host in "1.1.1.1 172.32.0.1 100.128.0.1 [2606:4700::1] [::ffff:1.1.1.1] [64:ff9b::101:101]".split(' ') {
             assert!(allowed(&format!("http://{host}/"), &[]), "{host}");
         }
+    }
+
+    #[test]
+    fn a_private_name_is_not_left_to_the_proxy() {
+        assert!(looks_public("docs.rs") && looks_public("example.com."));
+        assert!(!["wiki", "wiki.", "db.internal", "a.localhost."].into_iter().any(looks_public));
     }
 
     #[test]

@@ -12,11 +12,11 @@ use std::{
 
 use async_trait::async_trait;
 use encoding_rs::{Encoding, UTF_8};
-use reqwest::{Client, Response, header, redirect};
+use reqwest::{Client, ClientBuilder, NoProxy, Proxy, Response, header, redirect};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use snaffle_core::{Access, Block, Tier, Tool, ToolContext, ToolError, ToolReply, ToolSpec, text_block, text_of};
+use snaffle_core::{Access, Block, Env, Tier, Tool, ToolContext, ToolError, ToolReply, ToolSpec, text_block, text_of};
 use url::Url;
 
 use crate::{Settings, blocking, input, media};
@@ -109,26 +109,54 @@ impl Fetch {
     async fn get(&self, url: &Url) -> Result<Response, ToolError> {
         let host = url.host_str().unwrap_or_default().to_owned();
         let place = (host.trim_matches(['[', ']']), url.port_or_known_default().unwrap_or(80));
-        let found = tokio::net::lookup_host(place).await.map_err(|error| failed(url, &error))?;
-        let addresses: Vec<_> = found.filter(|to| address::is_allowed(&host, *to, &self.0.fetch_private)).collect();
-        if addresses.is_empty() {
-            let message = format!("{host} is a private address. Only the `fetch_private` option can allow it.");
-            return Err(ToolError::tell(message));
-        }
+        let proxy = proxy_for(url, &self.0.env)?;
+        let addresses = match tokio::net::lookup_host(place).await {
+            // Some networks leave the names of the outside world to their proxy.
+            Err(_) if proxy.is_some() && address::looks_public(&host) => Vec::new(),
+            Err(error) => return Err(failed(url, &error)),
+            Ok(found) => {
+                let (allowed, refused): (Vec<_>, Vec<_>) =
+                    found.partition(|to| address::is_allowed(&host, *to, &self.0.fetch_private));
+                // A proxy may pick any of them.
+                if allowed.is_empty() || proxy.is_some() && !refused.is_empty() {
+                    let message = format!("{host} is a private address. The `fetch_private` option can allow it.");
+                    return Err(ToolError::tell(message));
+                }
+                allowed
+            }
+        };
         let target = url.clone();
         // Making a client reads the system's certificates.
-        let client = blocking(move || client(&target, &addresses).map_err(|error| failed(&target, &error))).await?;
+        let client =
+            blocking(move || client(&target, &addresses, proxy).map_err(|error| failed(&target, &error))).await?;
         let request = client.get(url.clone()).header(header::ACCEPT, "text/markdown, text/html;q=0.9, */*;q=0.8");
         request.send().await.map_err(|error| failed(url, &error))
     }
 }
 
-fn client(url: &Url, addresses: &[SocketAddr]) -> reqwest::Result<Client> {
+/// The proxy that the usual variables name for the URL's scheme.
+fn proxy_for(url: &Url, env: &Env) -> Result<Option<Proxy>, ToolError> {
+    // The session's setting wins over the process's in either letter case, also when it is empty.
+    let get = |name: &str| {
+        let names = [name.to_owned(), name.to_uppercase()];
+        match names.iter().find(|name| env.added().contains_key(*name)) {
+            Some(name) => env.get(name),
+            None => names.iter().find_map(|name| env.get(name)),
+        }
+    };
+    let Some(address) = get(&format!("{}_proxy", url.scheme())).or_else(|| get("all_proxy")) else { return Ok(None) };
+    // The value can hold a password, so the message leaves it out.
+    let proxy = Proxy::all(address)
+        .map_err(|_| ToolError::tell("The proxy variable is not an address such as http://host:3128."))?;
+    Ok(Some(proxy.no_proxy(get("no_proxy").as_deref().and_then(NoProxy::from_string))))
+}
+
+fn client(url: &Url, addresses: &[SocketAddr], proxy: Option<Proxy>) -> reqwest::Result<Client> {
     #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but keeps the binary small")]
     let _ = rustls::crypto::ring::default_provider().install_default();
-    // A proxy would look the name up again, unchecked.
-    let builder = Client::builder()
-        .no_proxy()
+    let builder = proxy
+        .into_iter()
+        .fold(Client::builder().no_proxy(), ClientBuilder::proxy)
         .redirect(redirect::Policy::none())
         .resolve_to_addrs(url.host_str().unwrap_or_default(), addresses)
         .user_agent(concat!("snaffle/", env!("CARGO_PKG_VERSION")));

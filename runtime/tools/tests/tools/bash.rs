@@ -5,6 +5,7 @@ use std::{fs, path::PathBuf, sync::Arc, time::Duration};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 use snaffle_core::{Access, MAX_TOOL_TEXT, Tool, ToolContext, ToolReply, Workspace, text_of};
+use snaffle_process::sandbox;
 use snaffle_tools::{Settings, builtin};
 use tempfile::TempDir;
 
@@ -183,7 +184,9 @@ async fn a_flood_does_not_fill_the_disk() {
 
 #[tokio::test]
 async fn sandboxed_is_true_only_if_a_sandbox_holds_the_command() {
-    for (tier, expected) in [("full", true), ("reduced", true), ("none", false)] {
+    for tier in ["full", "reduced", "none"] {
+        let env = snaffle_core::Env::new([("SNAFFLE_SANDBOX_TIER".into(), tier.into())].into());
+        let expected = sandbox::support(&env).tier != sandbox::SandboxTier::None;
         let cache = TempDir::new().unwrap();
         let session = Session::with(|settings| {
             let variables = [("SNAFFLE_SANDBOX_TIER", tier), ("XDG_CACHE_HOME", cache.path().to_str().unwrap())];

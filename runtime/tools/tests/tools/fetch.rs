@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use serde_json::json;
-use snaffle_core::text_of;
+use snaffle_core::{Env, text_of};
 use tokio::{
     io::{AsyncBufReadExt, AsyncWriteExt, BufReader},
     net::TcpListener,
@@ -76,4 +76,21 @@ async fn pages_come_as_markdown_within_limits() {
     for (path, why) in [("/huge", "limit of 10 MB"), ("/loop", "redirects more than"), ("/bottomless", "nests")] {
         project.fails("fetch", json!({"url": url(path)}), why).await;
     }
+}
+
+#[tokio::test]
+async fn a_proxy_is_used_but_never_for_an_address_that_is_refused() {
+    let (mut project, (port, asked), (proxy, proxied)) = (Project::new(), serve().await, serve().await);
+    let env = |bypass: &str| {
+        let proxy = format!("http://127.0.0.1:{proxy}");
+        Env::new([("HTTP_PROXY".into(), proxy), ("NO_PROXY".into(), bypass.into())].into())
+    };
+    let url = format!("http://127.0.0.1:{port}/page");
+    project.settings.env = env("");
+    project.fails("fetch", json!({"url": url}), "fetch_private").await;
+    project.settings.fetch_private = vec!["127.0.0.1".into()];
+    project.call("fetch", json!({"url": url})).await.unwrap();
+    project.settings.env = env("127.0.0.1");
+    project.call("fetch", json!({"url": url})).await.unwrap();
+    assert_eq!((proxied.lock().clone(), asked.lock().clone()), (vec![url], vec!["/page".to_owned()]));
 }

@@ -11,7 +11,7 @@ mod skills;
 use std::{fs, path::PathBuf, sync::Arc};
 
 use serde_json::{Value, json};
-use snaffle_core::{ToolContext, ToolError, ToolReply, Workspace, text_of};
+use snaffle_core::{Env, ToolContext, ToolError, ToolReply, Workspace, text_of};
 use snaffle_tools::{NAMES, Settings, builtin};
 
 /// A workspace with a secret beside it, and one session's tools.
@@ -31,7 +31,8 @@ impl Project {
         let workspace =
             Arc::new(Workspace { root: root.clone(), private: vec![root.join("state")], ..Default::default() });
         let context = ToolContext::detached(root.join("../output"));
-        Self { _temp: temp, root, settings: Settings { workspace, ..Settings::default() }, context }
+        let env = Env::new(["http_proxy", "all_proxy"].map(|name| (name.into(), String::new())).into());
+        Self { _temp: temp, root, settings: Settings { workspace, env, ..Settings::default() }, context }
     }
 
     fn put(&self, file: &str, content: impl AsRef<[u8]>) {
