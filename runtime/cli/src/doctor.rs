@@ -3,7 +3,7 @@
 use std::{path::Path, process::ExitCode};
 
 use serde_json::{Value, json};
-use snaffle_core::{Env, OPTIONS, OptionInfo, Options, Result};
+use snaffle_core::{Env, LoginProvidersParams, OPTIONS, OptionInfo, Options, Result};
 use snaffle_process::sandbox;
 use snaffle_server::{Runtime, options};
 
@@ -21,7 +21,13 @@ pub async fn doctor(runtime: &Runtime, flags: Box<Options>) -> Result<ExitCode> 
     print(&format!("snaffle {}\nSandbox: {}. {}", env!("CARGO_PKG_VERSION"), support.tier, support.reason))?;
     let defaults = client.service.defaults(&flags)?;
     let model = client.service.model_name(&flags);
-    print(&format!("Model: {}\n", model.as_ref().unwrap_or_else(|error| &error.message)))?;
+    print(&format!("Model: {}", model.as_ref().unwrap_or_else(|error| &error.message)))?;
+    let logins =
+        client.service.login_providers(LoginProvidersParams { options: client.options() }, &client.never).await;
+    let stored =
+        logins.map(|logins| logins.providers.into_iter().filter(|login| login.logged_in).map(|login| login.id));
+    let stored = stored.map_or_else(|error| error.message.clone(), |ids| ids.collect::<Vec<_>>().join(", "));
+    print(&format!("Stored credentials: {}\n", if stored.is_empty() { "none" } else { &stored }))?;
 
     let sources = defaults.sources.iter().map(String::as_str).chain(["the command line"]);
     let layers: Vec<_> = defaults.layers.iter().chain([&*flags]).collect();
@@ -35,8 +41,13 @@ pub async fn doctor(runtime: &Runtime, flags: Box<Options>) -> Result<ExitCode> 
         let from: Vec<_> = from.take(count).map(|(_, source)| *source).collect();
         Some([option.name.to_owned(), show(option, value), from.join(", ")])
     });
-    print_table(["SETTING", "VALUE", "FROM"], rows)?;
-    print("All others have their defaults.")?;
+    let rows: Vec<_> = rows.collect();
+    if rows.is_empty() {
+        print("Every setting has its default.")?;
+    } else {
+        print_table(["SETTING", "VALUE", "FROM"], rows)?;
+        print("All others have their defaults.")?;
+    }
     defaults.notices.iter().try_for_each(|notice| print(&format!("\n{}", notice.message)))?;
     Ok(if model.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -93,6 +93,8 @@ fn read(matches: &ArgMatches) -> Result<Options> {
     for path in given("extension") {
         options.extensions.get_or_insert_default().push(Extension { path: Some(path), ..Extension::default() });
     }
-    options.isolated = matches.get_flag("no-config").then_some(true);
+    // `--config false` is how the SDKs spell it.
+    let is_off = options.config.take_if(|path| path.eq_ignore_ascii_case("false")).is_some();
+    options.isolated = (is_off || matches.get_flag("no-config")).then_some(true);
     Ok(options)
 }

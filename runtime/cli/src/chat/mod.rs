@@ -3,14 +3,14 @@
 mod commands;
 mod keyboard;
 
-use std::collections::VecDeque;
+use std::{collections::VecDeque, time::Duration};
 
 use snaffle_core::{
     Allow, Decision, Deny, Options, PermissionRequest, Result, Role, SessionInterruptParams, SessionMessagesParams,
     SessionRunParams, Strategy, text_of,
 };
 use snaffle_server::Runtime;
-use tokio::{sync::oneshot, task::JoinSet};
+use tokio::{sync::oneshot, task::JoinSet, time::Instant};
 
 use self::keyboard::{Key, Keyboard};
 use crate::{
@@ -22,6 +22,8 @@ use crate::{
 
 /// A person may take their time over an approval.
 const PATIENCE: f64 = 86_400.0;
+/// A question can overtake the events that lead up to it, so it waits this long for them.
+const LEAD: Duration = Duration::from_millis(50);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -39,6 +41,8 @@ struct Chat {
     /// Prompts whose runs have not ended. Each gives what to say at its end.
     runs: JoinSet<Option<String>>,
     questions: VecDeque<(Box<PermissionRequest>, oneshot::Sender<Decision>)>,
+    /// When the first question is to be shown. Until then no line is taken, since it could not be an answer.
+    ask_at: Option<Instant>,
 }
 
 pub async fn chat(runtime: &Runtime, Args { choice, flags }: Args) -> Result<()> {
@@ -51,9 +55,20 @@ pub async fn chat(runtime: &Runtime, Args { choice, flags }: Args) -> Result<()>
     let earlier = client.service.session_messages(params, &client.never).await?.messages;
 
     let keyboard = Keyboard::start(&["/exit", "/quit"])?;
-    let mut chat =
-        Chat { client, id, keyboard, progress: Progress::new(true), runs: JoinSet::new(), questions: VecDeque::new() };
+    let mut chat = Chat {
+        client,
+        id,
+        keyboard,
+        progress: Progress::new(true),
+        runs: JoinSet::new(),
+        questions: VecDeque::new(),
+        ask_at: None,
+    };
     chat.say(&format!("Session {}. /help lists the commands.", chat.id));
+    if earlier.is_empty() {
+        let model = chat.client.service.model_name(&chat.client.options().unwrap_or_default());
+        chat.say(&model.map_or_else(|error| error.message.clone(), |name| format!("The model is {name}.")));
+    }
     let spoken = earlier.iter().filter(|message| message.role != Role::Tool && !text_of(&message.content).is_empty());
     for message in spoken.rev().take(4).collect::<Vec<_>>().into_iter().rev() {
         chat.say(&format!("{}: {}", message.role, brief(&text_of(&message.content), 200)));
@@ -63,14 +78,15 @@ pub async fn chat(runtime: &Runtime, Args { choice, flags }: Args) -> Result<()>
         let wants_line = chat.keyboard.interactive || !chat.questions.is_empty() || chat.runs.is_empty();
         tokio::select! {
             biased;
-            Some(inbound) = inbound.recv() => chat.receive(inbound).await?,
+            Some(next) = inbound.recv() => chat.receive(next).await?,
+            () = tokio::time::sleep_until(chat.ask_at.unwrap_or_else(Instant::now)), if chat.ask_at.is_some() => chat.ask(),
             Some(Ok(ending)) = chat.runs.join_next() => {
                 while let Ok(rest) = inbound.try_recv() {
                     chat.receive(rest).await?;
                 }
                 ending.iter().for_each(|ending| chat.say(ending));
             }
-            key = chat.keyboard.next(), if wants_line => {
+            key = chat.keyboard.next(), if wants_line && chat.ask_at.is_none() => {
                 let done = match key {
                     Key::Line(line) => chat.enter(line).await,
                     Key::Interrupt => chat.interrupt().await,
@@ -92,7 +108,7 @@ impl Chat {
             Inbound::Question(request, answer) => {
                 self.questions.push_back((request, answer));
                 if self.questions.len() == 1 {
-                    self.ask();
+                    self.ask_at = Some(Instant::now() + LEAD);
                 }
             }
             Inbound::Events(batch) => {
@@ -105,6 +121,7 @@ impl Chat {
     }
 
     fn ask(&mut self) {
+        self.ask_at = None;
         let Some((request, _)) = self.questions.front() else { return };
         // In full: what is approved is what was shown.
         let call = request.input["command"].as_str().map_or_else(|| format!("{:#}", request.input), str::to_owned);

@@ -79,7 +79,7 @@ fn a_mistake_names_the_file_the_line_and_the_nearest_key() {
 fn a_file_means_the_same_however_it_was_saved() {
     let json = "{\r\n  // mine\r\n  \"$schema\": \"x\",\r\n  \"maxTurns\": 7,\r\n  \"timeoutMs\": 1500,\r\n  \"env\": {\"myVar\": \"1\"},\r\n}\r\n";
     let utf16: Vec<u8> = format!("\u{feff}{json}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let toml = "\u{feff}\r\nmax-turns = 7\r\ntimeout = 1.5\r\n[env]\r\nmyVar = '1'\r\n";
+    let toml = "\u{feff}\r\nmax-turns = 7\r\npermission_mode = 'Ask'\r\ntimeout = 1.5\r\n[env]\r\nmyVar = '1'\r\n";
     let user = User::new();
     for (name, bytes) in [("a.json", json.as_bytes()), ("b.json", &utf16), ("c.TOML", toml.as_bytes())] {
         user.write(name, bytes);
@@ -95,7 +95,9 @@ fn no_config_ignores_the_machines_files() {
     let user = User::new();
     user.write("snaffle.toml", "this is not TOML");
     user.write("AGENTS.md", "Speak French.");
-    user.scripted(json!([{"text": "ok", "expect": {"excludes": ["French"]}}]), &["run", "Go", "--no-config"]).success();
+    for flag in ["--no-config", "--config=false"] {
+        user.scripted(json!([{"text": "ok", "expect": {"excludes": ["French"]}}]), &["run", "Go", flag]).success();
+    }
 }
 
 #[test]
@@ -114,4 +116,59 @@ fn saved_mcp_servers_are_listed_without_their_secrets() {
 fn the_config_schema_leaves_out_what_a_file_cannot_hold() {
     let schema = json_of(&User::new().snaffle(&["schema", "--config"]));
     assert!(schema["properties"]["mcp_servers"].is_object() && schema["properties"]["on_permission"].is_null());
+}
+
+#[test]
+fn a_config_file_in_the_workspace_is_never_changed_and_is_hidden_only_if_it_holds_a_secret() {
+    let user = User::new();
+    let read = call("read", json!({"file_path": "agent.toml"}));
+    let write = call("write", json!({"file_path": "agent.toml", "content": ""}));
+    let server = "[mcp_servers.a]\nurl = 'http://127.0.0.1:1'\nheaders.Authorization = ";
+    for (text, is_secret) in [
+        ("max_turns = 9".to_owned(), false),
+        (format!("{server}'Bearer ${{HOME}}'"), false),
+        (format!("{server}'Bearer classified'"), true),
+        ("api_key = 'classified'".to_owned(), true),
+    ] {
+        user.write("agent.toml", &text);
+        let mut run = user.command(&["run", "Go", "--json", "--script", &json!([read, write, "ok"]).to_string()]);
+        let result = json_of(&run.env("SNAFFLE_CONFIG", "agent.toml").assert().success());
+        assert_eq!(result["denials"].as_array().unwrap().len(), if is_secret { 2 } else { 1 }, "{text}");
+        assert_eq!(std::fs::read_to_string(user.path("agent.toml")).unwrap(), text);
+    }
+}
+
+#[test]
+fn doctor_names_stored_credentials_and_shows_no_key() {
+    let user = User::new();
+    user.command(&["login", "zai"]).write_stdin("classified\n").assert().success();
+    user.snaffle(&["doctor"]).stdout(contains("Stored credentials: zai").and(contains("classified").not()));
+}
+
+#[test]
+fn a_command_cannot_read_what_a_deny_rule_covers() {
+    let user = User::new();
+    user.write("app/.env", "classified");
+    let is_full = crate::stdout(&user.snaffle(&["doctor"])).contains("Sandbox: full");
+    // Without namespaces only the command line is checked.
+    let command = if is_full { "f=app/.en; cat ${f}v" } else { "grep -r class ." };
+    let script = json!([call("bash", json!({"command": command})), {"text": "ok", "expect": {"contains": ["deny rule"], "excludes": ["classified"]}}]);
+    user.scripted(script, &["run", "Go", "--deny", "read(.env)"]).success();
+}
+
+#[test]
+fn commands_run_with_a_config_file_beside_the_workspace_and_the_environment_that_holds_the_binary() {
+    let user = User::new();
+    user.write("../conf/agent.toml", "allow = ['bash']");
+    user.write("../venv/pyvenv.cfg", "");
+    user.write("../venv/lib/package", "installed");
+    user.write("../venv/bin/activate", "");
+    // A copy made here could not be started while another test's child holds it open.
+    assert_cmd::Command::new("cp").arg(env!("CARGO_BIN_EXE_snaffle")).arg(user.path("../venv/bin")).assert().success();
+    let read = call("bash", json!({"command": "cat ../venv/lib/package"}));
+    let script = json!([read, {"text": "ok", "expect": {"contains": ["installed"]}}]).to_string();
+    let mut run = assert_cmd::Command::new(user.path("../venv/bin/snaffle"));
+    run.env_clear().env("HOME", user.path("../home")).env("PATH", "/usr/bin:/bin").current_dir(user.path(""));
+    run.args(["run", "Go", "--config", "../conf/agent.toml", "--script", &script]);
+    run.timeout(std::time::Duration::from_secs(60)).assert().success();
 }

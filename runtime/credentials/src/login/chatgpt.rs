@@ -14,8 +14,8 @@ use crate::{
     store::{Entry, Store},
 };
 
-pub(super) const PROMPT: &str = "Continue with ChatGPT in the browser. If the browser is on another machine, paste \
-    the address that it ends on.";
+pub(super) const PROMPT: &str = "Continue with ChatGPT in the browser, then press Enter. If the browser is on another \
+    machine, paste the address that it ends on.";
 
 const HOST_ENTRY: &str = "codex/host";
 const PLAN_SCOPE: &str = "chatgpt.tokens.use.direct";

@@ -15,8 +15,8 @@ use crate::{
     store::Entry,
 };
 
-pub(super) const PROMPT: &str =
-    "Approve the login in the browser. Or paste the address that the browser ends on, or an OpenRouter API key.";
+pub(super) const PROMPT: &str = "Approve the login in the browser, then press Enter. Or paste the address that the browser ends on, or an \
+     OpenRouter API key.";
 
 /// A login that waits for the browser.
 pub(super) struct Flow {
