@@ -49,3 +49,29 @@
 - why: The summary request of /compact has its instructions in the system prompt, and the command leaves no trace after.
   case: compact keeps
   line: '^requests .*ZZfocus'
+- why: A PostToolUse hook's `systemMessage` comes before the tool's result, not after.
+  case: hooks see a call
+  line: system/informational is (missing|extra)
+- why: A read that a deny rule stops is announced by `permission_denied`, as other denials are.
+  case: rules decide
+  line: 'system/permission_denied is extra: .*"tool_name": "Read"'
+- why: A call whose hook was late is in `permission_denials`.
+  case: blocking hook that fails
+  line: 'permission_denials: write is extra'
+- why: Every hook is given `permission_mode` and `model`.
+  line: 'callbacks \w+.(permission_mode|model): null -> '
+- why: Context usage does not list agents or skills.
+  line: getcontextusage.value.(agents|skills)
+- why: /compact does not report its duration, nor /clear its prompt or an empty list of tasks.
+  case: compact keeps
+  line: compact_metadata.duration_ms|conversationreset.user_message_uuid|background_tasks_changed is missing
+- why: Thinking is switched off by leaving it out of the request, where that is the model's default.
+  line: 'requests .thinking: \{"type": "disabled"\} -> null'
+- why: The notice of a failed hook has no `tag`, and a late hook gets one too.
+  case: blocking hook that fails
+  line: system/informational(.tag| is extra)
+- why: A call that a hook sent to the callback comes with suggestions.
+  case: rewrites and asks
+  line: 'suggests: false -> true'
+- why: A stopped command's notification has no `duration_ms`.
+  line: 'task_notification.duration_ms: true -> null'

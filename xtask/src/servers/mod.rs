@@ -1,5 +1,6 @@
 //! `cargo xtask test servers`: tests against real servers, which each step installs and starts on loopback.
 
+mod claude;
 mod extensions;
 mod llama;
 mod mcp;
@@ -19,6 +20,8 @@ use crate::shell::cannot_start;
 use crate::test::Part;
 
 pub const STEPS: &[Part] = &[
+    // Programs for claude-agent-sdk, on the real CLI and on snaffle.
+    ("claude", &claude::run),
     // Extension programs, NATS and OpenTelemetry.
     ("extensions", &extensions::run),
     // Workers on Temporal and PostgreSQL: conformance, takeovers and faults.
