@@ -153,7 +153,7 @@ def publish(parts: dict[str, str], results: Results) -> None:
     if race := results.medians("race"):
         names = {OURS: "snaffle", **dict(zip(PEERS, PEERS, strict=True))}
         panels = {
-            RACE[metric]: {shown: race[name][metric] for name, shown in names.items() if metric in race[name]}
+            RACE[metric]: {shown: race[name][metric] for name, shown in names.items() if metric in race.get(name, {})}
             for metric, *_ in TARGETS
         }
         (HERE.parent / "docs/performance.svg").write_text(chart.draw(panels, "snaffle", number))
