@@ -102,7 +102,14 @@ fn lint(project: &Project, arguments: &Arguments) -> Result<()> {
             .context("install it with `rustup component add rustfmt clippy`")?;
     }
     run(&mut project.cargo(["fmt", "--all", "--check"]))?;
-    run(workspace(project, arguments, "clippy").args(["--quiet", "--all-targets", "--", "--deny", "warnings"]))
+    run(workspace(project, arguments, "clippy").args([
+        "--quiet",
+        "--all-targets",
+        "--keep-going",
+        "--",
+        "--deny",
+        "warnings",
+    ]))
 }
 
 /// The tests that read recorded traffic and other real inputs, which are not in the repository.

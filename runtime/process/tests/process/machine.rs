@@ -27,7 +27,7 @@ pub fn tiers() -> &'static [SandboxTier] {
             if found.tier != *tier {
                 let note = format!("NOT TESTED: the sandbox's {tier} tier. {}", found.reason);
                 assert!(std::env::var_os("SNAFFLE_TEST_ALL_TIERS").is_none(), "{note}");
-                writeln!(std::io::stderr(), "{note}").unwrap();
+                std::io::stderr().write_all(format!("{note}\n").as_bytes()).unwrap();
             }
             found.tier == *tier
         };
