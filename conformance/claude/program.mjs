@@ -108,7 +108,11 @@ function options(step) {
   given.sessionStore &&= store;
   given.thinking &&= camelKeys(given.thinking);
   given.env &&= { ...process.env, ...given.env };
-  return { ...given, abortController: new AbortController(), pathToClaudeCodeExecutable: process.env[step.on_real_cli ? "REAL_CLI" : "CLI_PATH"] };
+  return {
+    ...given,
+    abortController: new AbortController(),
+    pathToClaudeCodeExecutable: process.env[step.on_real_cli ? "REAL_CLI" : "CLI_PATH"],
+  };
 }
 
 async function sessionFunction(step) {

@@ -124,7 +124,11 @@ def test_exit_does_not_wait_for_a_thread_that_it_has_frozen(python):
 
 def test_ctrl_c_interrupts_the_run_and_spares_the_runtime(python):
     host = python("""
+        import signal
         from snaffle import Agent, ToolContext, tool
+
+        # A shell's background job inherits SIGINT as ignored.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
 
         @tool(tier="read")
         def block(context: ToolContext):
