@@ -3,6 +3,7 @@
 from typing import Any
 
 from snaffle import Agent, Session
+from snaffle.claude import ClaudeAgentOptions as ClaudeAgentOptions
 
 agent: Agent
 session: Session
