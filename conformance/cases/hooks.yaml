@@ -110,6 +110,7 @@
   steps:
     - run: /review  src
     - see: {callback: {name: expand, args: {args: src}}}
+    - see: {callback: {name: watch, args: {type: prompt_queued}}}
     - see: {callback: {name: watch, args: {type: run_ended}}}
     - run: {prompt: [/review src]}
     - run: /usr/bin is full

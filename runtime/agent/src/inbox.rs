@@ -134,6 +134,15 @@ impl Session {
         }
         let seq = {
             let mut state = self.state();
+            // Watchers are attached for a run, and this prompt's has not begun.
+            let watchers = job.config.iter().flat_map(|(config, _)| &config.watchers);
+            for watcher in watchers.filter(|watcher| !state.watchers.iter().any(|other| Arc::ptr_eq(other, watcher))) {
+                state
+                    .history
+                    .event(state.history.len())
+                    .into_iter()
+                    .for_each(|queued| watcher.push(&self.stamp(queued)));
+            }
             state.jobs.insert(message_id.clone(), job);
             state.current.iter().filter(|_| strategy == Strategy::Rollback).for_each(|(_, run)| run.cancel());
             state.history.len()
